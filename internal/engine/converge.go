@@ -1,0 +1,173 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// converge brings an observed resource to its wanted state, as far as that goes without waiting.
+func (n *Node[T]) converge(ctx context.Context, j *journal) error {
+	traits := n.resource.Traits()
+	if traits.Unwanted {
+		return n.remove(ctx, j)
+	}
+	if !n.exists() {
+		if err := n.mayCreate(j, traits); err != nil {
+			return err
+		}
+		if err := n.create(ctx, j, traits); err != nil {
+			return err
+		}
+	}
+	twinErr := n.deleteAll(ctx, j, n.twins)
+	if n.have.Phase != Ready && n.have.Phase != Stalled {
+		return Wait("%s is %s", n.have.ID, n.have.State)
+	}
+	conflicts, err := n.update(ctx, j, traits)
+	if err != nil {
+		return err
+	}
+	if n.have.Phase == Stalled {
+		return Block(ReasonStalled, "%s is %s", n.have.ID, n.have.State)
+	}
+	n.outcome.Ready = true
+	j.edit(n.outcome.Key, func(r *Record) { r.Ready = true })
+	if len(conflicts) > 0 {
+		return Block(ReasonImmutable, "%s: %s; put the old value back in the spec", n.have.ID, strings.Join(conflicts, "; "))
+	}
+	return twinErr
+}
+
+// mayCreate returns nil if a create cannot lead to a second resource.
+func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
+	self, record := n.self(j), j.self(n.outcome.Key).Record
+	if record.Open && traits.Repeatable {
+		return nil
+	}
+	if err := n.doubt(j); err != nil {
+		return err
+	}
+	fate := fmt.Sprintf("%s no longer exists", self.ID)
+	if n.have.ID != "" {
+		fate = fmt.Sprintf("%s is %s", n.have.ID, n.have.State)
+	}
+	if self.ID != "" && traits.Irreplaceable != "" {
+		return Block(ReasonGone, "%s; %s", fate, traits.Irreplaceable)
+	}
+	if record.MayExist() {
+		j.retire(self.Key)
+	}
+	if record.ID != "" {
+		// Ending the pass here puts the loss on record, and backs off from a resource that fails every time.
+		return Block(ReasonGone, "%s; another will be made", fate)
+	}
+	return nil
+}
+
+// create records the attempt, sends it, and records what the answer proves.
+func (n *Node[T]) create(ctx context.Context, j *journal, traits Traits) error {
+	before := j.self(n.outcome.Key)
+	key, choice := before.Key, before.Choice
+	if chooser, ok := n.resource.(Chooser); ok && choice == nil {
+		var err error
+		if choice, err = chooser.Choose(ctx, before); err != nil {
+			return err
+		}
+	}
+	j.open(key, choice)
+	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
+	err := n.apply(ctx, j, Change{Verb: Create, Do: func(ctx context.Context) error {
+		made, err := n.resource.Create(ctx, j.self(key))
+		if err == nil {
+			n.have, n.outcome.ID = made, made.ID
+		}
+		return err
+	}})
+	switch failure := Classify(err); {
+	case failure == nil:
+		j.edit(key, func(r *Record) { r.ID, r.Open, r.Created, r.Seen = n.have.ID, false, j.Now(), n.have.Phase == Gone })
+	case failure.Class == Unknown:
+		j.edit(key, func(r *Record) { r.Doubted = j.Now() })
+	case provesRefusal(failure.Class, before.Open, before.doubt(j.Now(), j.Settle) > 0):
+		j.retire(key)
+	default:
+		j.edit(key, func(r *Record) { r.Open, r.Doubted = before.Open, before.Doubted })
+	}
+	return err
+}
+
+// provesRefusal reports whether a failed try ends its attempt. After an earlier try of unknown outcome, only a verdict
+// on the request itself does, and only once that try can no longer land.
+func provesRefusal(class Class, retry, inDoubt bool) bool {
+	if retry {
+		return class == Blocked && !inDoubt
+	}
+	return class.NeedsUser()
+}
+
+// update applies the resource's diff, and returns the differences that cannot be mended.
+func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (conflicts []string, err error) {
+	key := n.outcome.Key
+	changes := n.resource.Diff(j.self(key), n.have)
+	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
+	for _, change := range changes {
+		if change.Verb == Conflict {
+			conflicts = append(conflicts, change.What)
+		} else if err := n.apply(ctx, j, change); err != nil {
+			return nil, fmt.Errorf("cannot %s: %w", change.What, err)
+		}
+	}
+	j.edit(key, func(r *Record) { r.Marks, r.Memo = union(nil, traits.Marks), traits.Memo })
+	return conflicts, nil
+}
+
+// remove deletes an observed resource, and forgets it once nothing of it can be left.
+func (n *Node[T]) remove(ctx context.Context, j *journal) error {
+	doomed := n.twins
+	if n.exists() || n.resource.Traits().Unreadable && n.self(j).Open {
+		doomed = append(doomed, n.have)
+	}
+	if err := n.deleteAll(ctx, j, doomed); err != nil {
+		return err
+	}
+	if err := n.doubt(j); err != nil {
+		return err
+	}
+	j.retire(n.outcome.Key)
+	n.have, n.outcome.Ready = Found[T]{}, true
+	return nil
+}
+
+func (n *Node[T]) deleteAll(ctx context.Context, j *journal, doomed []Found[T]) error {
+	var errs []error
+	for _, f := range doomed {
+		if f.Phase == Deleting {
+			errs = append(errs, Wait("%s is %s", f.ID, f.State))
+			continue
+		}
+		errs = append(errs, n.apply(ctx, j, Change{Verb: Delete, What: f.ID, Do: func(ctx context.Context) error {
+			return n.resource.Delete(ctx, n.self(j), f)
+		}}))
+	}
+	return errors.Join(errs...)
+}
+
+// apply is the one way to a cloud write.
+func (n *Node[T]) apply(ctx context.Context, j *journal, change Change) error {
+	if err := j.beforeWrite(ctx); err != nil {
+		return err
+	}
+	err := change.Do(ctx)
+	n.reads.Outdate()
+	if err == nil || change.Verb == Delete && Classify(err).Class == Waiting {
+		n.outcome.Applied = append(n.outcome.Applied, change)
+	}
+	return err
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}

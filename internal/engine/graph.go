@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+)
+
+// Graph is the resources of one object. It serves one pass. A resource can only refer to those added before it, so
+// there are no cycles.
+type Graph struct {
+	vertices []*vertex
+	keys     map[string]bool
+}
+
+// vertex is a node without its type.
+type vertex struct {
+	steps
+	needs    []edge
+	observed bool // the pass knows whether the resource exists
+	reads    watch.Group
+	outcome  Outcome
+}
+
+// steps are what a pass can ask of a node.
+type steps interface {
+	observe(context.Context, *journal) error
+	converge(context.Context, *journal) error
+	remove(context.Context, *journal) error
+}
+
+// Node is a resource in a graph. After the pass it holds the result.
+type Node[T any] struct {
+	*vertex
+	resource Resource[T]
+	sighting[T]
+}
+
+// Add puts a resource in the graph. The key names it for good, in the ledger and in its tags; the topic says which
+// condition reports on it.
+func Add[T any](g *Graph, key, topic string, r Resource[T]) *Node[T] {
+	if g.keys[key] {
+		panic("engine: two resources have the key " + key)
+	}
+	if g.keys == nil {
+		g.keys = map[string]bool{}
+	}
+	g.keys[key] = true
+	n := &Node[T]{resource: r}
+	n.vertex = &vertex{steps: n, needs: edgesOf(r.Needs()), outcome: Outcome{Key: key, Topic: topic}}
+	g.vertices = append(g.vertices, n.vertex)
+	return n
+}
+
+// Leftovers returns the keys that the ledger has and the graph has not.
+func (g *Graph) Leftovers(l *Ledger) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.Resources)), func(key string) bool { return g.keys[key] })
+}
+
+func (n *Node[T]) edges() []edge { return []edge{{to: n.vertex}} }
+
+// ID refers to the resource's ID, once it is ready.
+func (n *Node[T]) ID() Ref[string] { return Derive(func() string { return n.have.ID }, n) }
+
+// Value refers to what the cloud says about the resource, once it is ready.
+func (n *Node[T]) Value() Ref[T] { return Derive(func() T { return n.have.Value }, n) }
+
+// InAnyPhase refers to the resource as soon as it has been observed. Its ID is empty if there is none.
+func (n *Node[T]) InAnyPhase() Ref[Found[T]] {
+	return Ref[Found[T]]{from: []edge{{to: n.vertex, anyPhase: true}}, get: func() Found[T] { return n.have }}
+}
+
+// Found returns the resource as the pass last saw it, if it did. A nil node has none.
+func (n *Node[T]) Found() (Found[T], bool) {
+	if n == nil {
+		return Found[T]{}, false
+	}
+	return n.have, n.have.ID != ""
+}
+
+// Outcome returns how the pass went for the resource.
+func (n *Node[T]) Outcome() Outcome { return n.outcome }
+
+// Outcome is how a pass went for one resource.
+type Outcome struct {
+	Key, Topic, ID string
+	// Ready means that other resources can build on it or, for one that is to go, that it is gone.
+	Ready bool
+	// Applied lists the changes that were made.
+	Applied []Change
+	Err     *Error
+}

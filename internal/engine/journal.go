@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// waveLinger lets creates that become possible together share one write of the ledger.
+const waveLinger = 5 * time.Millisecond
+
+// journal shares a ledger among the branches of a pass, and stores it.
+type journal struct {
+	Pass
+
+	mu sync.Mutex // guards Ledger
+
+	saving sync.Mutex // guards the fields below, and orders the writes
+	saved  string
+	proven bool // a Save in this pass has shown that the ledger was current
+	broken error
+}
+
+func (j *journal) self(key string) Self {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return Self{Claim: j.Ledger.Claim, Owner: j.Ledger.Owner, Key: key, Record: j.Ledger.Resources[key]}
+}
+
+func (j *journal) edit(key string, change func(*Record)) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	record := j.Ledger.Resources[key]
+	change(&record)
+	j.Ledger.Resources[key] = record
+}
+
+// open records that a create is about to be sent. A retry keeps its attempt's number.
+func (j *journal) open(key string, choice []byte) {
+	j.edit(key, func(r *Record) {
+		if r.Attempt == 0 {
+			r.Attempt = j.Ledger.Retired + 1
+		}
+		r.Choice, r.Open, r.Doubted = choice, true, time.Time{}
+	})
+}
+
+// retire forgets a resource, and sees to it that its token is never used again.
+func (j *journal) retire(key string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.Ledger.Retired = max(j.Ledger.Retired, j.Ledger.Resources[key].Attempt)
+	delete(j.Ledger.Resources, key)
+}
+
+// beforeWrite must pass before any write to the cloud. It stores what the write relies on, and stops a pass that
+// started from an outdated ledger.
+func (j *journal) beforeWrite(ctx context.Context) error {
+	time.Sleep(waveLinger)
+	return j.flush(ctx, true)
+}
+
+func (j *journal) flush(ctx context.Context, prove bool) error {
+	j.saving.Lock()
+	defer j.saving.Unlock()
+	j.mu.Lock()
+	value := j.Ledger.String()
+	j.mu.Unlock()
+	if j.broken == nil && (value != j.saved || prove && !j.proven) {
+		if err := j.Save(ctx, value); err != nil {
+			j.broken = &Error{Class: Transient, Err: err}
+		}
+		j.saved, j.proven = value, true
+	}
+	return j.broken
+}

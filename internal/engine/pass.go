@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// DefaultSettle is how long a resource that may exist has to stay unseen before its absence is believed.
+const DefaultSettle = 20 * time.Second
+
+// Pass is one walk over one object's graph. It does what can be done now, and never waits for the cloud.
+type Pass struct {
+	// Ledger must be stored as it is when the pass starts.
+	Ledger *Ledger
+	// Save stores the ledger. It must fail if the stored one is not the one that this pass read or last saved.
+	Save   func(ctx context.Context, ledger string) error
+	Settle time.Duration
+	Now    func() time.Time
+}
+
+// Apply creates, updates and prunes. Each resource goes as soon as those that it needs are ready.
+// The error says that the ledger could not be stored; all others are in the outcomes.
+func (p Pass) Apply(ctx context.Context, g *Graph) ([]Outcome, error) {
+	j := p.journal()
+	g.walk(ctx, (*vertex).needed, func(ctx context.Context, v *vertex) error {
+		for _, e := range v.needs {
+			if !e.to.outcome.Ready && (!e.anyPhase || !e.to.observed) {
+				return waitFor(e.to)
+			}
+		}
+		if err := v.observe(ctx, j); err != nil {
+			return err
+		}
+		return v.converge(ctx, j)
+	})
+	return g.outcomes(), j.flush(ctx, false)
+}
+
+// Destroy deletes everything. Each resource goes as soon as those that need it are gone.
+func (p Pass) Destroy(ctx context.Context, g *Graph) ([]Outcome, error) {
+	j := p.journal()
+	dependants := map[*vertex][]*vertex{}
+	for _, v := range g.vertices {
+		for _, need := range v.needed() {
+			dependants[need] = append(dependants[need], v)
+		}
+	}
+	g.walk(ctx, (*vertex).needed, func(ctx context.Context, v *vertex) error {
+		for _, need := range v.needed() {
+			if !need.observed {
+				return waitFor(need)
+			}
+		}
+		// A resource that another object claims is not ours to delete, and must not hold this object up.
+		if err := v.observe(ctx, j); !HasReason(err, ReasonClaimed) {
+			return err
+		}
+		v.observed = true
+		return nil
+	})
+	g.walk(ctx, func(v *vertex) []*vertex { return dependants[v] }, func(ctx context.Context, v *vertex) error {
+		if !v.observed {
+			return v.outcome.Err
+		}
+		for _, dependant := range dependants[v] {
+			if !dependant.outcome.Ready {
+				return waitFor(dependant)
+			}
+		}
+		return v.remove(ctx, j)
+	})
+	return g.outcomes(), j.flush(ctx, false)
+}
+
+func (p Pass) journal() *journal { return &journal{Pass: p, saved: p.Ledger.String()} }
+
+// walk visits all vertices in parallel, each after those that `after` names.
+func (g *Graph) walk(ctx context.Context, after func(*vertex) []*vertex, visit func(context.Context, *vertex) error) {
+	done := map[*vertex]chan struct{}{}
+	for _, v := range g.vertices {
+		done[v] = make(chan struct{})
+	}
+	var all sync.WaitGroup
+	for _, v := range g.vertices {
+		all.Go(func() {
+			defer close(done[v])
+			for _, earlier := range after(v) {
+				<-done[earlier]
+			}
+			ctx := v.reads.Join(ctx)
+			v.outcome.Err = Classify(contain(func() error { return visit(ctx, v) }))
+			if err := v.outcome.Err; err != nil && err.Class == Waiting && err.Reason != ReasonDependency {
+				v.reads.Await()
+			}
+		})
+	}
+	all.Wait()
+}
+
+// contain keeps a panic over one odd reply from taking down every other object's work.
+func contain(step func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = Block("InternalError", "this is a bug in Capstan, please report it: %v", cause)
+		}
+	}()
+	return step()
+}
+
+func (v *vertex) needed() []*vertex {
+	needed := make([]*vertex, len(v.needs))
+	for i, e := range v.needs {
+		needed[i] = e.to
+	}
+	return needed
+}
+
+func waitFor(v *vertex) error {
+	return Wait("waiting for %s", v.outcome.Key).Because(ReasonDependency)
+}
+
+func (g *Graph) outcomes() []Outcome {
+	outcomes := make([]Outcome, len(g.vertices))
+	for i, v := range g.vertices {
+		outcomes[i] = v.outcome
+	}
+	return outcomes
+}

@@ -1,0 +1,135 @@
+// Package engine brings a graph of cloud resources to its wanted state, and keeps each of them exactly one through
+// crashes, lost replies and lagging reads. It knows no cloud and no Kubernetes.
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"slices"
+)
+
+// Resource is one wanted cloud resource. T is what the cloud says about it.
+type Resource[T any] interface {
+	// Needs lists the references that the other methods read. While a graph is destroyed they may be zero.
+	Needs() []Dependency
+	Traits() Traits
+	// Observe returns the resource with self.ID, and any others that carry self's claim and key.
+	Observe(ctx context.Context, self Self) ([]Found[T], error)
+	// Create makes the resource with one call. All further settings are left to Diff.
+	Create(ctx context.Context, self Self) (Found[T], error)
+	// Diff compares, without I/O. The changes are applied in order, up to the first that fails.
+	Diff(self Self, have Found[T]) []Change
+	// Delete returns nil once the resource is gone, and a Wait error while it is going.
+	Delete(ctx context.Context, self Self, have Found[T]) error
+}
+
+// Chooser is a Resource whose create depends on lookups. The choice is stored before the create, which reads it back
+// with Chosen.
+type Chooser interface {
+	Choose(ctx context.Context, self Self) (json.RawMessage, error)
+}
+
+// Traits tell the engine how to treat a resource. The zero value suits one that has no client token.
+type Traits struct {
+	// ID names a resource that exists already, though the ledger may not know it.
+	ID string
+	// Repeatable means that a repeated create makes no second resource, so a retry need not wait out a doubt.
+	Repeatable bool
+	// Unreadable means that the resource cannot be observed, so its record is believed.
+	Unreadable bool
+	// Irreplaceable, if set, means that the resource is never made a second time. It tells the user the way out.
+	Irreplaceable string
+	// Unwanted asks for the resource to be deleted.
+	Unwanted bool
+	// Marks are our members of sets that others also write to, such as tag keys. They are recorded before they are
+	// applied, so that Self.Dropped knows what to take back.
+	Marks []string
+	// Memo stands for settings that cannot be read back. It is recorded once the resource has been brought in line.
+	Memo string
+}
+
+// Phase is where a resource is in its life.
+type Phase int
+
+const (
+	// Ready means usable.
+	Ready Phase = iota
+	// Pending means that the cloud will move it on.
+	Pending
+	// Stalled means that it exists, is not usable, and stays so until someone acts.
+	Stalled
+	// Deleting means that it is on its way out.
+	Deleting
+	// Gone means that the cloud still lists it, but it is no more.
+	Gone
+)
+
+// Found is a resource as the cloud shows it.
+type Found[T any] struct {
+	ID    string
+	Phase Phase
+	// State is the cloud's word for a phase other than Ready, with its explanation if it has one.
+	State string
+	// Inherited is set if the resource does not carry the object's claim.
+	Inherited bool
+	Value     T
+}
+
+// Self is a resource's identity and history.
+type Self struct {
+	Claim, Owner, Key string
+	Record
+}
+
+// Token returns the client token of the current attempt. It starts with the claim.
+func (s Self) Token() string {
+	key := sha256.Sum256([]byte(s.Key))
+	return fmt.Sprintf("%s-%x-%d", s.Claim, key[:8], s.Attempt)
+}
+
+// Dropped returns the recorded marks that are not among the wanted ones.
+func (s Self) Dropped(wanted []string) []string { return Without(s.Marks, wanted) }
+
+// Verb is the kind of a Change.
+type Verb string
+
+// The verbs. A Conflict is a difference that cannot be mended in place.
+const (
+	Create   Verb = "create"
+	Update   Verb = "update"
+	Delete   Verb = "delete"
+	Conflict Verb = "conflict"
+)
+
+// Change is one step from what is to what is wanted. It can describe and apply itself.
+type Change struct {
+	Verb Verb
+	What string
+	Do   func(context.Context) error
+}
+
+// Updating returns an Update.
+func Updating(what string, do func(context.Context) error) Change {
+	return Change{Verb: Update, What: what, Do: do}
+}
+
+// Fixed returns a Conflict if a field that cannot change is wanted with another value. An unset field matches anything.
+func Fixed[V comparable](field string, want, have V) []Change {
+	var unset V
+	if want == unset || want == have {
+		return nil
+	}
+	return []Change{{Verb: Conflict, What: fmt.Sprintf("%s is %v and cannot be changed to %v", field, have, want)}}
+}
+
+// Without returns the members of all that are not in some.
+func Without[V comparable](all, some []V) []V {
+	return slices.DeleteFunc(slices.Clone(all), func(v V) bool { return slices.Contains(some, v) })
+}
+
+// SameSet reports whether a and b have the same members.
+func SameSet[V comparable](a, b []V) bool {
+	return len(Without(a, b)) == 0 && len(Without(b, a)) == 0
+}

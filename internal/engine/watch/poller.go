@@ -1,0 +1,76 @@
+package watch
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+// DefaultTick is how often awaited reads are repeated.
+const DefaultTick = time.Second
+
+// ticksPerSweep spaces the repeats of settled reads.
+const ticksPerSweep = 30
+
+// Poller repeats the reads of every object.
+type Poller struct {
+	Tick time.Duration
+
+	mu      sync.Mutex
+	watches map[string]watch
+}
+
+type watch struct {
+	reads *Group
+	wake  func()
+}
+
+// Watch calls wake whenever one of reads gives another answer, until the object's next Watch or Drop.
+func (p *Poller) Watch(object string, reads *Group, wake func()) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.watches == nil {
+		p.watches = map[string]watch{}
+	}
+	p.watches[object] = watch{reads, wake}
+}
+
+// Drop ends the object's watch.
+func (p *Poller) Drop(object string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.watches, object)
+}
+
+// Start polls until ctx ends.
+func (p *Poller) Start(ctx context.Context) error {
+	ticker := time.NewTicker(p.Tick)
+	defer ticker.Stop()
+	for tick := 1; ; tick++ {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+			p.poll(ctx, tick%ticksPerSweep == 0)
+		}
+	}
+}
+
+func (p *Poller) poll(ctx context.Context, sweep bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, w := range p.watches {
+		for _, r := range w.reads.due(sweep) {
+			// A slow account must neither pile up reads nor hold up the others.
+			if r.polling.CompareAndSwap(false, true) {
+				go func() {
+					defer r.polling.Store(false)
+					// A failed read is repeated on a later tick; the object's own passes report lasting errors.
+					if digest, err := r.source.poll(ctx, r.key); err == nil && digest != r.digest {
+						w.wake()
+					}
+				}()
+			}
+		}
+	}
+}

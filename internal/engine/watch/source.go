@@ -1,0 +1,91 @@
+// Package watch wakes an object when something that it read from the cloud has changed. It repeats the reads of the
+// object's last pass: every second where the pass is waiting, and twice a minute otherwise. All objects' reads are
+// repeated at the same moment, so that they fall into the same batches.
+package watch
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/gohugoio/hashstructure"
+
+	"github.com/capstan-infra/capstan/internal/engine/batch"
+)
+
+// handOver is how long an answer is reused: long enough for the pass that it wakes, and for one that follows at once.
+const handOver = 3 * time.Second
+
+// Source is a batched read that can be watched. Callers share its values and must not change them.
+type Source[V any] struct {
+	batcher *batch.Batcher[string, V]
+
+	mu     sync.Mutex
+	recent map[string]*answer[V]
+}
+
+type answer[V any] struct {
+	value  V
+	digest uint64
+}
+
+// NewSource returns a Source that gives fetch at most limit keys at a time.
+func NewSource[V any](limit int, fetch batch.Func[string, V]) *Source[V] {
+	return &Source[V]{batcher: batch.New(limit, fetch), recent: map[string]*answer[V]{}}
+}
+
+// Get returns the value for key, and adds the read to those of the pass in ctx.
+func (s *Source[V]) Get(ctx context.Context, key string) (V, error) {
+	s.mu.Lock()
+	got := s.recent[key]
+	s.mu.Unlock()
+	if got == nil {
+		var err error
+		if got, err = s.fetch(ctx, key); err != nil {
+			var zero V
+			return zero, err
+		}
+	}
+	if group, ok := ctx.Value(groupKey{}).(*Group); ok {
+		group.add(&read{source: s, key: key, digest: got.digest})
+	}
+	return got.value, nil
+}
+
+func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
+	value, err := s.batcher.Do(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	// Clouds list things in no stable order.
+	digest, err := hashstructure.Hash(value, &hashstructure.HashOptions{SlicesAsSets: true})
+	if err != nil {
+		return nil, err
+	}
+	got := &answer[V]{value: value, digest: digest}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.recent[key] = got
+	time.AfterFunc(handOver, func() {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if s.recent[key] == got {
+			delete(s.recent, key)
+		}
+	})
+	return got, nil
+}
+
+func (s *Source[V]) poll(ctx context.Context, key string) (uint64, error) {
+	got, err := s.fetch(ctx, key)
+	if err != nil {
+		return 0, err
+	}
+	return got.digest, nil
+}
+
+func (s *Source[V]) forget(key string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	delete(s.recent, key)
+}
