@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/capstan-infra/capstan/internal/manager"
+)
+
+func newManager() *cobra.Command {
+	opts := manager.DefaultOptions()
+	cmd := &cobra.Command{
+		Use:   "manager",
+		Short: "Run the controllers and webhooks against an existing cluster",
+		Long: `Run Capstan's controllers and webhooks against a cluster that has Cluster API and the
+output of 'capstan manifests' installed. The flags are CAPA's. AWS credentials come from the
+SDK's usual places.`,
+		Example: "  KUBECONFIG=management.yaml capstan manager --leader-elect --webhook-cert-dir certs",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := opts.ApplyLogging(); err != nil {
+				return err
+			}
+			config, err := opts.RESTConfig()
+			if err != nil {
+				return err
+			}
+			return manager.Run(cmd.Context(), config, opts)
+		},
+	}
+	opts.AddFlags(cmd.Flags())
+	return cmd
+}
