@@ -1,0 +1,100 @@
+package manager
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Gate is the name of a feature gate.
+type Gate string
+
+// The gates that change what the controllers do. Each is on by default.
+const (
+	// AutoControllerIdentityCreator creates the controller identity "default" when a cluster needs it.
+	AutoControllerIdentityCreator Gate = "AutoControllerIdentityCreator"
+	// ExternalResourceGC deletes what a workload cluster left in its VPC.
+	ExternalResourceGC Gate = "ExternalResourceGC"
+	// TagUnmanagedNetworkResources puts discovery tags on a user's own subnets.
+	TagUnmanagedNetworkResources Gate = "TagUnmanagedNetworkResources"
+)
+
+const (
+	notServed = "EKS and ROSA are not served"
+	ungated   = "no kind or field needs a gate"
+)
+
+// gates has all of CAPA's, since its stock manifest passes every one.
+var gates = map[Gate]struct {
+	byDefault      bool
+	ignoredBecause string
+}{
+	AutoControllerIdentityCreator: {byDefault: true},
+	ExternalResourceGC:            {byDefault: true},
+	TagUnmanagedNetworkResources:  {byDefault: true},
+
+	"AlternativeGCStrategy":    {ignoredBecause: "there is one way to find what a cluster left behind"},
+	"BootstrapFormatIgnition":  {ignoredBecause: ungated},
+	"EKS":                      {ignoredBecause: notServed},
+	"EKSAllowAddRoles":         {ignoredBecause: notServed},
+	"EKSEnableIAM":             {ignoredBecause: notServed},
+	"EKSFargate":               {ignoredBecause: notServed},
+	"EventBridgeInstanceState": {ignoredBecause: "instance states are polled in batches"},
+	"MachinePool":              {ignoredBecause: ungated},
+	"MachinePoolMachines":      {ignoredBecause: "machine pools are not served"},
+	"ROSA":                     {ignoredBecause: notServed},
+}
+
+func gateNames() []string {
+	var names []string
+	for gate := range gates {
+		names = append(names, string(gate))
+	}
+	slices.Sort(names)
+	return names
+}
+
+// FeatureGates holds the gates that were set. Nil leaves all at their defaults.
+type FeatureGates map[Gate]bool
+
+// Enabled reports whether a gate is on.
+func (f FeatureGates) Enabled(gate Gate) bool {
+	if on, set := f[gate]; set {
+		return on
+	}
+	return gates[gate].byDefault
+}
+
+// Set adds the gates of a list such as "A=true,B=false".
+func (f *FeatureGates) Set(list string) error {
+	if *f == nil {
+		*f = FeatureGates{}
+	}
+	for _, entry := range splitList(list, ",") {
+		name, value, _ := strings.Cut(entry, "=")
+		gate := Gate(strings.TrimSpace(name))
+		if _, known := gates[gate]; !known {
+			return fmt.Errorf("unknown feature gate %q; the gates are %s", gate, strings.Join(gateNames(), ", "))
+		}
+		on, err := strconv.ParseBool(strings.TrimSpace(value))
+		if err != nil {
+			return fmt.Errorf("%q is neither on nor off; write %s=true or %[2]s=false", entry, gate)
+		}
+		(*f)[gate] = on
+	}
+	return nil
+}
+
+// String returns the gates in the form that Set takes.
+func (f FeatureGates) String() string {
+	var entries []string
+	for gate, on := range f {
+		entries = append(entries, fmt.Sprintf("%s=%t", gate, on))
+	}
+	slices.Sort(entries)
+	return strings.Join(entries, ",")
+}
+
+// Type names the value in help texts.
+func (FeatureGates) Type() string { return "gates" }

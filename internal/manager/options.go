@@ -1,0 +1,130 @@
+package manager
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+	logsv1 "k8s.io/component-base/logs/api/v1"
+	_ "k8s.io/component-base/logs/json/register" // Offers --logging-format=json.
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+)
+
+// Options configure a manager. Start from DefaultOptions. An address of "0" turns its listener off.
+type Options struct {
+	// Kubeconfig is the file that RESTConfig reads.
+	Kubeconfig string
+
+	// LeaderElect runs the controllers only while this process holds the Lease.
+	LeaderElect bool
+	// LeaderElectNamespace holds the Lease. Empty means OwnNamespace.
+	LeaderElectNamespace string
+	// LeaseDuration, RenewDeadline and RetryPeriod time the election.
+	LeaseDuration, RenewDeadline, RetryPeriod time.Duration
+
+	// Namespace is the only one to watch. Empty means all.
+	Namespace string
+	// WatchFilter limits the controllers to objects with this value in the label cluster.x-k8s.io/watch-filter.
+	WatchFilter string
+	// DisableControllers serves the webhooks and reconciles nothing.
+	DisableControllers bool
+	// SyncPeriod is the longest time between two passes over an object.
+	SyncPeriod time.Duration
+
+	// HealthAddr serves /healthz and /readyz.
+	HealthAddr string
+	// DiagnosticsAddress serves /metrics.
+	DiagnosticsAddress string
+	// InsecureDiagnostics serves metrics over plain HTTP, to anyone.
+	InsecureDiagnostics bool
+	// ProfilerAddress serves pprof, to anyone. Empty means off.
+	ProfilerAddress string
+
+	// WebhookHost is the webhook server's address. Empty means all of them.
+	WebhookHost string
+	// WebhookPort is the webhook server's port. With 0 there is no such server.
+	WebhookPort int
+	// WebhookCertDir holds tls.crt and tls.key. Empty means controller-runtime's default.
+	WebhookCertDir string
+	// TLSMinVersion is the oldest protocol that the webhook and metrics servers accept.
+	TLSMinVersion string
+	// TLSCipherSuites are their cipher suites. Empty means Go's.
+	TLSCipherSuites []string
+
+	// FeatureGates holds the gates that were set.
+	FeatureGates FeatureGates
+	// ServiceEndpoints replace the URLs of AWS services.
+	ServiceEndpoints ServiceEndpoints
+	// Logging is what ApplyLogging applies.
+	Logging *logsv1.LoggingConfiguration
+
+	// AWS is the controller's own AWS configuration. Nil means the SDK's default chain. It has no flag.
+	AWS *aws.Config
+	// Settle is how long a create with an unknown outcome may stay unseen before it counts as failed. It has no flag.
+	Settle time.Duration
+
+	// ignored lists the flags that were given and have no effect.
+	ignored []ignoredFlag
+}
+
+// DefaultOptions returns the options of a manager that is started without flags.
+func DefaultOptions() Options {
+	return Options{
+		LeaseDuration:      15 * time.Second,
+		RenewDeadline:      10 * time.Second,
+		RetryPeriod:        2 * time.Second,
+		SyncPeriod:         10 * time.Minute,
+		HealthAddr:         ":9440",
+		DiagnosticsAddress: ":8443",
+		WebhookPort:        9443,
+		TLSMinVersion:      "VersionTLS12",
+		Logging:            logsv1.NewLoggingConfiguration(),
+		Settle:             20 * time.Second,
+	}
+}
+
+func (o *Options) validate() error {
+	if o.SyncPeriod <= 0 {
+		return fmt.Errorf("--sync-period is %s; give a positive duration, such as 10m", o.SyncPeriod)
+	}
+	if o.WebhookPort < 0 || o.WebhookPort > 65535 {
+		return fmt.Errorf("--webhook-port is %d; give a port up to 65535, or 0 for no webhooks", o.WebhookPort)
+	}
+	return nil
+}
+
+// ApplyLogging sets the process's loggers from the logging flags. Call it at most once, before Run.
+func (o *Options) ApplyLogging() error {
+	if err := logsv1.ValidateAndApply(o.Logging, nil); err != nil {
+		return fmt.Errorf("logging flags: %w", err)
+	}
+	ctrl.SetLogger(klog.Background())
+	return nil
+}
+
+// RESTConfig finds the API server: by --kubeconfig, else $KUBECONFIG or ~/.kube/config, else the pod's service account.
+func (o *Options) RESTConfig() (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = o.Kubeconfig
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{}).ClientConfig()
+	if err != nil {
+		return nil, fmt.Errorf("find the API server (set --kubeconfig or KUBECONFIG): %w", err)
+	}
+	return config, nil
+}
+
+// OwnNamespace returns the namespace in which the manager is installed.
+func OwnNamespace() string {
+	if name, err := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace"); err == nil {
+		return strings.TrimSpace(string(name))
+	}
+	if name := os.Getenv("POD_NAMESPACE"); name != "" {
+		return name
+	}
+	return "capa-system"
+}
