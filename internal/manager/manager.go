@@ -21,6 +21,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/admission"
 )
 
 // leaseName is CAPA's, so that the two never reconcile at the same time.
@@ -118,6 +119,7 @@ func addServing(mgr ctrl.Manager, opts Options) error {
 	if opts.WebhookPort != 0 {
 		// The manager starts the webhook server only once it has been asked for.
 		server := mgr.GetWebhookServer()
+		admission.Register(server, mgr.GetScheme())
 		ready = server.StartedChecker()
 	}
 	if err := mgr.AddReadyzCheck("webhooks", ready); err != nil {

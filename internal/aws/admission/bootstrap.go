@@ -1,0 +1,71 @@
+package admission
+
+import (
+	"encoding/base64"
+	"net/url"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+)
+
+func (r *report) bootstrap(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	r.cloudInit(path.Child("cloudInit"), spec.CloudInit)
+	if spec.Ignition != nil {
+		r.forbidIf(spec.CloudInit != infrav1.CloudInit{}, path.Child("cloudInit"), "cannot be set with ignition; remove one of the two")
+		r.ignition(path.Child("ignition"), spec.Ignition)
+	}
+}
+
+func (r *report) cloudInit(path *field.Path, cloudInit infrav1.CloudInit) {
+	hasPrefix, hasCount := cloudInit.SecretPrefix != "", cloudInit.SecretCount != 0
+	if cloudInit.InsecureSkipSecretsManager {
+		r.forbidAll(path, "cannot be set with insecureSkipSecretsManager; remove one of the two", fieldSet{
+			"secretPrefix":         hasPrefix,
+			"secretCount":          hasCount,
+			"secureSecretsBackend": cloudInit.SecureSecretsBackend != "",
+		})
+		return
+	}
+	r.requireIf(hasPrefix && !hasCount, path.Child("secretCount"), "secretPrefix and secretCount go together")
+	r.requireIf(hasCount && !hasPrefix, path.Child("secretPrefix"), "secretPrefix and secretCount go together")
+}
+
+// ignition quotes no URL in its errors, since one may hold a password.
+func (r *report) ignition(path *field.Path, ignition *infrav1.Ignition) {
+	if slices.Contains([]string{"", "2.3", "3.0"}, ignition.Version) {
+		r.forbidAll(path, "needs ignition.version 3.1 or later", fieldSet{"proxy": ignition.Proxy != nil, "tls": ignition.TLS != nil})
+	}
+	if proxy := ignition.Proxy; proxy != nil {
+		r.forbidAll(path.Child("proxy"), "must be a URL such as http://proxy.example.com:3128", fieldSet{
+			"httpProxy":  proxy.HTTPProxy != nil && !isAbsoluteURL(*proxy.HTTPProxy),
+			"httpsProxy": proxy.HTTPSProxy != nil && !isAbsoluteURL(*proxy.HTTPSProxy),
+		})
+	}
+	if ignition.TLS != nil {
+		for i, source := range ignition.TLS.CASources {
+			r.forbidIf(!isCASource(source), path.Child("tls", "certificateAuthorities").Index(i),
+				"must be an http, https, tftp, s3, arn or gs URL, or a data URL in base64")
+		}
+	}
+}
+
+func isAbsoluteURL(text string) bool {
+	u, err := url.Parse(text)
+	return err == nil && u.Scheme != "" && u.Host != ""
+}
+
+func isCASource(source infrav1.IgnitionCASource) bool {
+	u, err := url.Parse(string(source))
+	if err != nil {
+		return false
+	}
+	if u.Scheme != "data" {
+		return slices.Contains([]string{"http", "https", "tftp", "s3", "arn", "gs"}, u.Scheme)
+	}
+	_, data, found := strings.Cut(u.Opaque, ";base64,")
+	_, err = base64.StdEncoding.DecodeString(data)
+	return found && err == nil
+}

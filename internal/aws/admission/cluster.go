@@ -1,0 +1,127 @@
+package admission
+
+import (
+	"net/netip"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+)
+
+// Cluster holds the defaults and rules of AWSCluster.
+var Cluster = Kind[*infrav1.AWSCluster]{
+	name: "AWSCluster",
+	defaults: func(old, obj *infrav1.AWSCluster) {
+		// The default would move a cluster that drops its identity into another account. Left unset, it is refused.
+		dropped := old != nil && obj.Spec.IdentityRef == nil && !usesControllerIdentity(&old.Spec)
+		DefaultCluster(&obj.Spec)
+		if dropped {
+			obj.Spec.IdentityRef = nil
+		}
+	},
+	rules: func(r *report, obj *infrav1.AWSCluster) {
+		r.gcAnnotations(obj.Annotations)
+		r.cluster(specPath, &obj.Spec)
+	},
+	changeRules: func(r *report, old, obj *infrav1.AWSCluster) {
+		r.forbidIf(isExternallyManaged(old) && !isExternallyManaged(obj), annotationsPath.Key(clusterv1.ManagedByAnnotation),
+			"cannot be removed, since the infrastructure belongs to another controller")
+		r.clusterChange(specPath, &old.Spec, &obj.Spec)
+	},
+}
+
+// ClusterTemplate holds the defaults and rules of AWSClusterTemplate.
+var ClusterTemplate = Kind[*infrav1.AWSClusterTemplate]{
+	name:     "AWSClusterTemplate",
+	defaults: func(_, obj *infrav1.AWSClusterTemplate) { DefaultCluster(&obj.Spec.Template.Spec) },
+	rules: func(r *report, obj *infrav1.AWSClusterTemplate) {
+		r.add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
+		r.cluster(templateSpecPath, &obj.Spec.Template.Spec)
+	},
+	changeRules: func(r *report, old, obj *infrav1.AWSClusterTemplate) {
+		forbidChanges(r, specPath, &old.Spec, &obj.Spec, templateIsFixed)
+	},
+}
+
+const (
+	clusterIsFixed  = "cannot be changed; create a new cluster"
+	templateIsFixed = "cannot be changed; create a new template and refer to that"
+)
+
+func usesControllerIdentity(spec *infrav1.AWSClusterSpec) bool {
+	return ptr.Deref(spec.IdentityRef, controllerIdentity) == controllerIdentity
+}
+
+func isExternallyManaged(obj *infrav1.AWSCluster) bool {
+	return metav1.HasAnnotation(obj.ObjectMeta, clusterv1.ManagedByAnnotation)
+}
+
+func (r *report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
+	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
+	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
+	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
+	r.bastion(path.Child("bastion"), spec.Bastion)
+	r.bucket(path.Child("s3Bucket"), spec.S3Bucket)
+	r.network(path.Child("network"), &spec.NetworkSpec)
+	r.loadBalancers(path, spec)
+	r.warnIf(spec.Partition != "", path.Child("partition"), "has no effect; the partition follows from the region")
+	r.unsupportedInCluster(path, spec)
+}
+
+func (r *report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSpec) {
+	was, now := old.ControlPlaneEndpoint, spec.ControlPlaneEndpoint
+	r.forbidAll(path, clusterIsFixed, fieldSet{
+		"region":                    old.Region != spec.Region,
+		"network.vpc.id":            old.NetworkSpec.VPC.ID != "" && old.NetworkSpec.VPC.ID != spec.NetworkSpec.VPC.ID,
+		"controlPlaneEndpoint.host": was.Host != "" && was.Host != now.Host,
+		"controlPlaneEndpoint.port": was.Host != "" && was.Port != 0 && was.Port != now.Port,
+	})
+	r.requireIf(spec.IdentityRef == nil, path.Child("identityRef"), "cannot be removed; name the identity to use instead")
+	r.loadBalancerChange(path.Child("controlPlaneLoadBalancer"), old.ControlPlaneLoadBalancer, spec.ControlPlaneLoadBalancer)
+	r.loadBalancerChange(path.Child("secondaryControlPlaneLoadBalancer"),
+		old.SecondaryControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer)
+}
+
+func (r *report) gcAnnotations(annotations map[string]string) {
+	if value, set := annotations[infrav1.ExternalResourceGCAnnotation]; set {
+		if _, err := strconv.ParseBool(value); err != nil {
+			r.add(field.NotSupported(annotationsPath.Key(infrav1.ExternalResourceGCAnnotation), value, []string{"true", "false"}))
+		}
+	}
+	if list := annotations[infrav1.ExternalResourceGCTasksAnnotation]; list != "" {
+		for task := range strings.SplitSeq(list, ",") {
+			oneOf(r, annotationsPath.Key(infrav1.ExternalResourceGCTasksAnnotation), infrav1.GCTask(task),
+				infrav1.GCTaskLoadBalancer, infrav1.GCTaskTargetGroup, infrav1.GCTaskSecurityGroup)
+		}
+	}
+}
+
+func (r *report) bastion(path *field.Path, bastion infrav1.Bastion) {
+	r.cidrs(path.Child("allowedCIDRBlocks"), anyFamily, bastion.AllowedCIDRBlocks)
+	r.forbidIf(bastion.DisableIngressRules && len(bastion.AllowedCIDRBlocks) > 0, path.Child("allowedCIDRBlocks"),
+		"cannot be set with disableIngressRules; remove one of the two")
+}
+
+func (r *report) bucket(path *field.Path, bucket *infrav1.S3Bucket) {
+	if bucket == nil {
+		return
+	}
+	r.requireIf(bucket.Name == "", path.Child("name"), "a bucket needs a name")
+	if _, err := netip.ParseAddr(bucket.Name); err == nil {
+		r.add(field.Invalid(path.Child("name"), bucket.Name, "S3 takes no name in the form of an IP address"))
+	}
+	if bucket.PresignedURLDuration != nil {
+		return
+	}
+	const why = "machines read the bucket through their instance profile, unless presignedURLDuration is set"
+	r.requireIf(bucket.ControlPlaneIAMInstanceProfile == "", path.Child("controlPlaneIAMInstanceProfile"), why)
+	r.requireIf(len(bucket.NodesIAMInstanceProfiles) == 0, path.Child("nodesIAMInstanceProfiles"), why)
+	for i, profile := range bucket.NodesIAMInstanceProfiles {
+		r.requireIf(profile == "", path.Child("nodesIAMInstanceProfiles").Index(i), why)
+	}
+}

@@ -1,0 +1,119 @@
+package admission
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+)
+
+func (r *report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
+	hasIPv6 := spec.NetworkSpec.VPC.IPv6 != nil
+	primary, secondary := spec.ControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer
+	r.loadBalancer(path.Child("controlPlaneLoadBalancer"), primary, hasIPv6)
+	if secondary == nil {
+		return
+	}
+	at := path.Child("secondaryControlPlaneLoadBalancer")
+	name := ptr.Deref(secondary.Name, "")
+	r.requireIf(name == "", at.Child("name"), "the secondary load balancer has no generated name")
+	r.forbidAll(at, "must differ from that of controlPlaneLoadBalancer", fieldSet{
+		"name":   name != "" && ptr.Equal(primary.Name, secondary.Name),
+		"scheme": ptr.Equal(primary.Scheme, secondary.Scheme),
+	})
+	if oneOf(r, at.Child("loadBalancerType"), secondary.LoadBalancerType, infrav1.LoadBalancerTypeNLB) {
+		r.loadBalancer(at, secondary, hasIPv6)
+	}
+}
+
+func (r *report) loadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+	switch lb.LoadBalancerType {
+	case infrav1.LoadBalancerTypeDisabled:
+		r.disabledLoadBalancer(path, lb)
+		return
+	case infrav1.LoadBalancerTypeClassic:
+		r.classicLoadBalancer(path, lb)
+	case infrav1.LoadBalancerTypeNLB:
+		r.networkLoadBalancer(path, lb, hasIPv6)
+	default:
+		r.add(field.Invalid(path.Child("loadBalancerType"), lb.LoadBalancerType,
+			"AWS gives this type no TCP listener, which the API server needs; use nlb, classic or disabled"))
+	}
+	r.ingressRules(path.Child("ingressRules"), lb.IngressRules)
+	r.warnIf(lb.DisableHostsRewrite, path.Child("disableHostsRewrite"), "has no effect")
+}
+
+func (r *report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+	r.forbidAll(path, "cannot be set when loadBalancerType is disabled; remove it", fieldSet{
+		"name":                     lb.Name != nil,
+		"crossZoneLoadBalancing":   lb.CrossZoneLoadBalancing,
+		"subnets":                  len(lb.Subnets) > 0,
+		"healthCheckProtocol":      lb.HealthCheckProtocol != nil,
+		"additionalSecurityGroups": len(lb.AdditionalSecurityGroups) > 0,
+		"additionalListeners":      len(lb.AdditionalListeners) > 0,
+		"ingressRules":             len(lb.IngressRules) > 0,
+		"preserveClientIP":         lb.PreserveClientIP,
+		"disableHostsRewrite":      lb.DisableHostsRewrite,
+		"targetGroupIPType":        lb.TargetGroupIPType != nil,
+	})
+	r.warnIf(lb.HealthCheck != nil, path.Child("healthCheck"), "has no effect when loadBalancerType is disabled")
+}
+
+func (r *report) classicLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
+		infrav1.ELBProtocolTCP, infrav1.ELBProtocolSSL, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
+	if check := lb.HealthCheck; check != nil && check.TimeoutSeconds != nil {
+		const defaultInterval, maxTimeout = 5, 60
+		interval := ptr.Deref(check.IntervalSeconds, defaultInterval)
+		if timeout := *check.TimeoutSeconds; timeout >= interval || timeout > maxTimeout {
+			r.add(field.Invalid(path.Child("healthCheck", "timeoutSeconds"), timeout, fmt.Sprintf(
+				"on a classic load balancer it must be at most %d, and below intervalSeconds (%d)", maxTimeout, interval)))
+		}
+	}
+	r.forbidIf(lb.TargetGroupIPType != nil, path.Child("targetGroupIPType"),
+		"a classic load balancer has no target group; remove the field or use nlb")
+	r.warnIf(true, path.Child("loadBalancerType"),
+		"classic load balancers are AWS's previous generation, and the type cannot change later; prefer nlb")
+	r.warnIf(lb.HealthCheckProtocol == nil, path.Child("healthCheckProtocol"),
+		"is unset, so the check is TCP and passes before the API server is ready; HTTPS asks /readyz")
+	r.warnAll(path, "has no effect on a classic load balancer; use nlb", fieldSet{
+		"additionalListeners": len(lb.AdditionalListeners) > 0,
+		"preserveClientIP":    lb.PreserveClientIP,
+	})
+}
+
+func (r *report) networkLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
+		infrav1.ELBProtocolTCP, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
+	const why = "ipv6 needs a VPC with IPv6; set network.vpc.ipv6"
+	r.forbidIf(!hasIPv6 && is(lb.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6), path.Child("targetGroupIPType"), why)
+	for i, listener := range lb.AdditionalListeners {
+		r.forbidIf(!hasIPv6 && is(listener.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6),
+			path.Child("additionalListeners").Index(i).Child("targetGroupIPType"), why)
+	}
+}
+
+func checkProtocol(lb *infrav1.AWSLoadBalancerSpec) infrav1.ELBProtocol {
+	return ptr.Deref(lb.HealthCheckProtocol, infrav1.ELBProtocolTCP)
+}
+
+// loadBalancerChange guards what only a new load balancer could change. Its new DNS name would cut off the cluster.
+func (r *report) loadBalancerChange(path *field.Path, old, lb *infrav1.AWSLoadBalancerSpec) {
+	switch {
+	case lb == nil:
+		r.forbidIf(old != nil, path, "cannot be removed from a cluster that has it")
+	case old == nil:
+		r.forbidIf(!is(lb.Scheme, infrav1.ELBSchemeInternetFacing), path.Child("scheme"),
+			"a load balancer that is added later must be internet-facing")
+	default:
+		r.forbidAll(path, clusterIsFixed, fieldSet{
+			"loadBalancerType":    old.LoadBalancerType != lb.LoadBalancerType,
+			"name":                !ptr.Equal(old.Name, lb.Name),
+			"scheme":              !ptr.Equal(old.Scheme, lb.Scheme),
+			"targetGroupIPType":   !ptr.Equal(old.TargetGroupIPType, lb.TargetGroupIPType),
+			"healthCheckProtocol": old.LoadBalancerType != infrav1.LoadBalancerTypeClassic && checkProtocol(old) != checkProtocol(lb),
+		})
+	}
+}

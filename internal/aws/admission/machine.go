@@ -1,0 +1,103 @@
+package admission
+
+import (
+	"cmp"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+)
+
+// Machine holds the defaults and rules of AWSMachine.
+var Machine = Kind[*infrav1.AWSMachine]{
+	name:     "AWSMachine",
+	defaults: func(_, obj *infrav1.AWSMachine) { DefaultMachine(&obj.Spec) },
+	rules:    func(r *report, obj *infrav1.AWSMachine) { r.machine(specPath, &obj.Spec) },
+	changeRules: func(r *report, old, obj *infrav1.AWSMachine) {
+		forbidChanges(r, specPath, fixedPart(&old.Spec), fixedPart(&obj.Spec), "cannot be changed; replace the machine")
+	},
+}
+
+// MachineTemplate holds the rules of AWSMachineTemplate. A stored one has no defaults: its machines get them.
+var MachineTemplate = Kind[*infrav1.AWSMachineTemplate]{
+	name:     "AWSMachineTemplate",
+	defaults: func(_, obj *infrav1.AWSMachineTemplate) { DefaultMachine(&obj.Spec.Template.Spec) },
+	rules: func(r *report, obj *infrav1.AWSMachineTemplate) {
+		r.add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
+		r.machine(templateSpecPath, &obj.Spec.Template.Spec)
+		r.reusable(templateSpecPath, &obj.Spec.Template.Spec)
+	},
+	changeRules: func(r *report, old, obj *infrav1.AWSMachineTemplate) {
+		was, spec := old.Spec.Template.Spec, obj.Spec.Template.Spec
+		// Templates from before the field existed may gain it.
+		was.InstanceMetadataOptions = cmp.Or(was.InstanceMetadataOptions, spec.InstanceMetadataOptions)
+		forbidChanges(r, templateSpecPath, &was, &spec, templateIsFixed)
+	},
+}
+
+// fixedPart returns a copy of a machine's spec without the fields that may change.
+func fixedPart(spec *infrav1.AWSMachineSpec) *infrav1.AWSMachineSpec {
+	fixed := *spec
+	fixed.ProviderID, fixed.InstanceID = nil, nil
+	fixed.AdditionalTags, fixed.AdditionalSecurityGroups = nil, nil
+	fixed.CloudInit = infrav1.CloudInit{InsecureSkipSecretsManager: spec.CloudInit.InsecureSkipSecretsManager}
+	fixed.PrivateDNSName = &infrav1.PrivateDNSName{}
+	if spec.PrivateDNSName != nil {
+		fixed.PrivateDNSName.HostnameType = spec.PrivateDNSName.HostnameType
+	}
+	return &fixed
+}
+
+func (r *report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
+	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
+	r.image(path, spec)
+	r.machineNetwork(path, spec)
+	r.volumes(path, spec)
+	r.market(path, spec)
+	r.dedicatedHost(path, spec)
+	r.bootstrap(path, spec)
+	options := spec.InstanceMetadataOptions
+	r.warnIf(options != nil && options.InstanceMetadataTags == infrav1.InstanceMetadataEndpointStateEnabled,
+		path.Child("instanceMetadataOptions", "instanceMetadataTags"),
+		`EC2 rejects enabled on an instance with a "/" in a tag key, and every machine has kubernetes.io/cluster/<name>`)
+	r.unsupportedInMachine(path, spec)
+}
+
+// reusable adds the rules for a spec from which many machines are made.
+func (r *report) reusable(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	r.forbidAll(path, "belongs to a single machine; remove it from the template", fieldSet{
+		"providerID":             spec.ProviderID != nil,
+		"instanceID":             spec.InstanceID != nil,
+		"cloudInit.secretPrefix": spec.CloudInit.SecretPrefix != "",
+		"cloudInit.secretCount":  spec.CloudInit.SecretCount != 0,
+	})
+	r.requireIf(is(spec.HostAffinity, infrav1.HostAffinityHost) && !hasHostID(spec) && spec.DynamicHostAllocation == nil,
+		path.Child("hostID"), "hostAffinity host needs hostID or dynamicHostAllocation")
+}
+
+func (r *report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
+	r.forbidIf(spec.AMI.EKSOptimizedLookupType != nil, path.Child("ami", "eksLookupType"),
+		"is for EKS, which Capstan does not serve; use ami.id or the imageLookup fields")
+	if ptr.Deref(spec.AMI.ID, "") != "" {
+		r.warnAll(path, "has no effect, since ami.id names the image", fieldSet{
+			"imageLookupFormat": spec.ImageLookupFormat != "",
+			"imageLookupTags":   len(spec.ImageLookupTags) > 0,
+			"imageLookupOrg":    spec.ImageLookupOrg != "",
+			"imageLookupBaseOS": spec.ImageLookupBaseOS != "",
+		})
+	}
+}
+
+func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	if spec.Subnet != nil {
+		r.reference(path.Child("subnet"), *spec.Subnet)
+	}
+	for i, group := range spec.AdditionalSecurityGroups {
+		r.reference(path.Child("additionalSecurityGroups").Index(i), group)
+	}
+	r.elasticIPPool(path.Child("elasticIpPool"), spec.ElasticIPPool)
+	r.requireIf(spec.ElasticIPPool != nil && !is(spec.PublicIP, true), path.Child("publicIP"), "elasticIpPool needs publicIP: true")
+}

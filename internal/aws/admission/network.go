@@ -1,0 +1,114 @@
+package admission
+
+import (
+	"maps"
+	"net/netip"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+)
+
+func (r *report) network(path *field.Path, network *infrav1.NetworkSpec) {
+	r.vpc(path.Child("vpc"), &network.VPC)
+	for i := range network.Subnets {
+		r.subnet(path.Child("subnets").Index(i), &network.Subnets[i])
+	}
+	r.cidrs(path.Child("nodePortIngressRuleCidrBlocks"), anyFamily, network.NodePortIngressRuleCidrBlocks)
+	r.ingressRules(path.Child("additionalControlPlaneIngressRules"), network.AdditionalControlPlaneIngressRules)
+	r.ingressRules(path.Child("additionalNodeIngressRules"), network.AdditionalNodeIngressRules)
+}
+
+func (r *report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
+	r.addressSource(path, ipv4, vpc.ID, vpc.CidrBlock, vpc.IPAMPool)
+	if vpc.IPv6 != nil {
+		r.addressSource(path.Child("ipv6"), ipv6, vpc.ID, vpc.IPv6.CidrBlock, vpc.IPv6.IPAMPool)
+	}
+	for i, block := range vpc.SecondaryCidrBlocks {
+		at := path.Child("secondaryCidrBlocks").Index(i).Child("ipv4CidrBlock")
+		r.cidr(at, ipv4, block.IPv4CidrBlock)
+		r.forbidIf(block.IPv4CidrBlock == vpc.CidrBlock && !r.observed(vpc.ID), at, "is the VPC's primary range; choose another")
+	}
+	r.elasticIPPool(path.Child("elasticIpPool"), vpc.ElasticIPPool)
+	r.warnIf(len(vpc.Tags) > 0 && vpc.ID == "", path.Child("tags"),
+		"has no effect, as it only reports the VPC's tags; use additionalTags")
+}
+
+func (r *report) addressSource(path *field.Path, family ipFamily, vpcID, cidr string, pool *infrav1.IPAMPool) {
+	r.optionalCIDR(path.Child("cidrBlock"), family, cidr)
+	if pool == nil {
+		return
+	}
+	r.requireIf(pool.ID == "" && pool.Name == "", path.Child("ipamPool"), "give the pool's id or name")
+	// Once the VPC exists, cidrBlock holds the range that the pool gave it.
+	r.forbidIf(cidr != "" && vpcID == "", path.Child("cidrBlock"), "cannot be set with ipamPool; remove one of the two")
+}
+
+func (r *report) subnet(path *field.Path, subnet *infrav1.SubnetSpec) {
+	r.optionalCIDR(path.Child("cidrBlock"), ipv4, subnet.CidrBlock)
+	r.optionalCIDR(path.Child("ipv6CidrBlock"), ipv6, subnet.IPv6CidrBlock)
+	r.requireIf(subnet.IsEdge() && ptr.Deref(subnet.ParentZoneName, "") == "" && !r.observed(subnet.ResourceID),
+		path.Child("parentZoneName"), "a subnet in a Local or Wavelength zone needs its parent zone")
+	// Older releases of CAPA copied all of a subnet's tags here, so the other rules for tags would refuse its objects.
+	for _, key := range slices.Sorted(maps.Keys(subnet.Tags)) {
+		r.reservedTag(path.Child("tags").Key(key), key)
+	}
+}
+
+func (r *report) elasticIPPool(path *field.Path, pool *infrav1.ElasticIPPool) {
+	if pool == nil {
+		return
+	}
+	id, fallback := pool.PublicIpv4Pool, pool.PublicIpv4PoolFallBackOrder
+	if id != nil && !strings.HasPrefix(*id, "ipv4pool-ec2-") {
+		r.add(field.Invalid(path.Child("publicIpv4Pool"), *id, "a pool's ID starts with ipv4pool-ec2-"))
+	}
+	r.requireIf(id == nil && fallback != nil, path.Child("publicIpv4Pool"), "publicIpv4PoolFallbackOrder needs a pool")
+	r.requireIf(id != nil && fallback == nil, path.Child("publicIpv4PoolFallbackOrder"),
+		"say what happens when the pool runs out: amazon-pool or none")
+}
+
+func (r *report) ingressRules(path *field.Path, rules []infrav1.IngressRule) {
+	for i, rule := range rules {
+		at := path.Index(i)
+		r.cidrs(at.Child("cidrBlocks"), ipv4, rule.CidrBlocks)
+		r.cidrs(at.Child("ipv6CidrBlocks"), ipv6, rule.IPv6CidrBlocks)
+		sources := fieldSet{
+			"CIDR blocks":          len(rule.CidrBlocks)+len(rule.IPv6CidrBlocks) > 0,
+			"security groups":      len(rule.SourceSecurityGroupIDs)+len(rule.SourceSecurityGroupRoles) > 0,
+			"natGatewaysIPsSource": rule.NatGatewaysIPsSource,
+		}.names()
+		r.forbidIf(len(sources) > 1, at, "mixes "+strings.Join(sources, " and ")+"; write one rule for each kind of source")
+	}
+}
+
+// ipFamily is the family that a range must be in. Its value is a sample for error messages.
+type ipFamily string
+
+const (
+	ipv4      ipFamily = "10.0.0.0/16"
+	ipv6      ipFamily = "2001:db8::/56"
+	anyFamily ipFamily = ipv4 + " or " + ipv6
+)
+
+func (r *report) cidr(path *field.Path, family ipFamily, cidr string) {
+	prefix, err := netip.ParsePrefix(cidr)
+	if err != nil || (family != anyFamily && prefix.Addr().Is4() != (family == ipv4)) {
+		r.add(field.Invalid(path, cidr, "must be a CIDR range like "+string(family)))
+	}
+}
+
+func (r *report) optionalCIDR(path *field.Path, family ipFamily, cidr string) {
+	if cidr != "" {
+		r.cidr(path, family, cidr)
+	}
+}
+
+func (r *report) cidrs(path *field.Path, family ipFamily, cidrs []string) {
+	for i, cidr := range cidrs {
+		r.cidr(path.Index(i), family, cidr)
+	}
+}
