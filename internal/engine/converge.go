@@ -44,7 +44,7 @@ func (n *Node[T]) converge(ctx context.Context, j *journal) error {
 // mayCreate returns nil if a create cannot lead to a second resource.
 func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
 	self, record := n.self(j), j.self(n.outcome.Key).Record
-	if record.Open && traits.Repeatable {
+	if traits.Part || record.Open && traits.Repeatable {
 		return nil
 	}
 	if err := n.doubt(j); err != nil {
@@ -71,11 +71,8 @@ func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
 func (n *Node[T]) create(ctx context.Context, j *journal, traits Traits) error {
 	before := j.self(n.outcome.Key)
 	key, choice := before.Key, before.Choice
-	if chooser, ok := n.resource.(Chooser); ok && choice == nil {
-		var err error
-		if choice, err = chooser.Choose(ctx, before); err != nil {
-			return err
-		}
+	if choice == nil {
+		choice = traits.Choice
 	}
 	j.open(key, choice)
 	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })

@@ -41,6 +41,12 @@ type Node[T any] struct {
 // Add puts a resource in the graph. The key names it for good, in the ledger and in its tags; the topic says which
 // condition reports on it.
 func Add[T any](g *Graph, key, topic string, r Resource[T]) *Node[T] {
+	n := &Node[T]{resource: r}
+	n.vertex = g.add(key, topic, n, r.Needs())
+	return n
+}
+
+func (g *Graph) add(key, topic string, s steps, needs []Dependency) *vertex {
 	if g.keys[key] {
 		panic("engine: two resources have the key " + key)
 	}
@@ -48,10 +54,9 @@ func Add[T any](g *Graph, key, topic string, r Resource[T]) *Node[T] {
 		g.keys = map[string]bool{}
 	}
 	g.keys[key] = true
-	n := &Node[T]{resource: r}
-	n.vertex = &vertex{steps: n, needs: edgesOf(r.Needs()), outcome: Outcome{Key: key, Topic: topic}}
-	g.vertices = append(g.vertices, n.vertex)
-	return n
+	v := &vertex{steps: s, needs: edgesOf(needs), outcome: Outcome{Key: key, Topic: topic}}
+	g.vertices = append(g.vertices, v)
+	return v
 }
 
 // Leftovers returns the keys that the ledger has and the graph has not.

@@ -82,12 +82,15 @@ func ParseLedger(value string) (*Ledger, error) {
 }
 
 // String returns the value for LedgerAnnotation. Equal ledgers give equal values.
-func (l *Ledger) String() string {
-	value, err := json.Marshal(l)
+func (l *Ledger) String() string { return string(Choose(l)) }
+
+// Choose encodes a plain value for Traits.Choice.
+func Choose[C any](choice C) json.RawMessage {
+	encoded, err := json.Marshal(choice)
 	if err != nil {
-		panic(err) // Choice, the one free-form field, only ever holds encoded or parsed JSON.
+		panic(err) // Only a type that JSON cannot hold gets here.
 	}
-	return string(value)
+	return encoded
 }
 
 // Chosen returns what was decided for the record's attempt.

@@ -63,23 +63,19 @@ func (n *Node[T]) self(j *journal) Self {
 }
 
 func (n *Node[T]) observe(ctx context.Context, j *journal) error {
-	self := n.self(j)
-	if n.resource.Traits().Unreadable {
-		n.have.ID = self.ID
-	} else {
-		all, err := n.resource.Observe(ctx, self)
-		if err != nil {
-			return err
-		}
-		n.sighting = sight(self.ID, all)
-		if !n.exists() && len(n.twins) > 0 && j.self(self.Key).ID == "" {
-			n.sighting = sight("", n.twins) // The spec's ID is out of date.
-		}
+	self, traits := n.self(j), n.resource.Traits()
+	all, err := n.resource.Observe(ctx, self)
+	if err != nil {
+		return err
+	}
+	n.sighting = sight(self.ID, all)
+	if !n.exists() && len(n.twins) > 0 && (traits.Part || j.self(self.Key).ID == "") {
+		n.sighting = sight("", n.twins) // The ID came from the spec or another resource, and is out of date.
 	}
 	n.observed, n.outcome.ID = true, cmp.Or(n.have.ID, self.ID)
 	switch {
 	case n.exists():
-		j.edit(self.Key, func(r *Record) { n.recordSighting(r, j.Now()) })
+		j.edit(self.Key, func(r *Record) { n.recordSighting(r, traits, j.Now()) })
 	case j.self(self.Key).MayExist():
 		j.edit(self.Key, func(r *Record) {
 			// The doubt runs from now and not from the attempt, which may have queued long before it was sent.
@@ -89,7 +85,10 @@ func (n *Node[T]) observe(ctx context.Context, j *journal) error {
 	return nil
 }
 
-func (n *Node[T]) recordSighting(r *Record, now time.Time) {
+func (n *Node[T]) recordSighting(r *Record, traits Traits, now time.Time) {
+	if r.Choice == nil && traits.Unreadable {
+		r.Choice = traits.Choice
+	}
 	if r.Open {
 		r.Created = now
 	} else if r.ID == "" {
@@ -104,7 +103,7 @@ func (n *Node[T]) doubt(j *journal) error {
 	self := j.self(n.outcome.Key)
 	left := self.doubt(j.Now(), j.Settle)
 	switch {
-	case n.have.ID != "" || left <= 0:
+	case n.have.ID != "" || left <= 0 || n.resource.Traits().Part:
 		return nil
 	case self.Open:
 		return Wait("a create got no clear answer; looking for what it may have made").For(left)

@@ -25,19 +25,19 @@ type Resource[T any] interface {
 	Delete(ctx context.Context, self Self, have Found[T]) error
 }
 
-// Chooser is a Resource whose create depends on lookups. The choice is stored before the create, which reads it back
-// with Chosen.
-type Chooser interface {
-	Choose(ctx context.Context, self Self) (json.RawMessage, error)
-}
-
 // Traits tell the engine how to treat a resource. The zero value suits one that has no client token.
 type Traits struct {
 	// ID names a resource that exists already, though the ledger may not know it.
 	ID string
+	// Choice holds what lookups decided for the create. The first try stores it, and Create reads it back with Chosen.
+	Choice json.RawMessage
+	// Part means that the resource lives inside another, like a rule or a listener. There cannot be two, so its
+	// absence is believed at once.
+	Part bool
 	// Repeatable means that a repeated create makes no second resource, so a retry need not wait out a doubt.
 	Repeatable bool
-	// Unreadable means that the resource cannot be observed, so its record is believed.
+	// Unreadable means that the resource cannot be observed, so Observe repeats its record. If an attempt is open,
+	// it is deleted unseen.
 	Unreadable bool
 	// Irreplaceable, if set, means that the resource is never made a second time. It tells the user the way out.
 	Irreplaceable string
@@ -91,6 +91,16 @@ func (s Self) Token() string {
 
 // Dropped returns the recorded marks that are not among the wanted ones.
 func (s Self) Dropped(wanted []string) []string { return Without(s.Marks, wanted) }
+
+// Unapplied reports whether the settings behind memo have yet to be written. An inherited resource keeps those that it
+// came with until they are edited.
+func (s Self) Unapplied(memo string) bool { return s.Memo != memo && (s.Memo != "" || !s.Inherited) }
+
+// Digest returns a short stand-in for a value that can be written as JSON.
+func Digest[V any](v V) string {
+	sum := sha256.Sum256(Choose(v))
+	return fmt.Sprintf("%x", sum[:6])
+}
 
 // Verb is the kind of a Change.
 type Verb string

@@ -1,0 +1,127 @@
+package client
+
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+)
+
+// maxFilterValues is EC2's limit for one request.
+const maxFilterValues = 200
+
+// Item is an AWS resource, with the fields that all types have pulled out.
+type Item[T any] struct {
+	ID   string
+	VPC  string
+	Tags Tags
+	AWS  T
+}
+
+// Table reads one type of EC2 resource. Its By methods are batched and watched. They ask with filters, since one
+// unknown ID in a list of IDs would fail the call for everyone.
+type Table[T any] struct {
+	// List makes a call of its own, through all pages.
+	List func(ctx context.Context, filters ...types.Filter) ([]Item[T], error)
+
+	item                 func(T) Item[T]
+	byID, byOwner, byVPC *watch.Source[[]Item[T]]
+}
+
+// ByID returns the resource, or nothing.
+func (t *Table[T]) ByID(ctx context.Context, id string) ([]Item[T], error) {
+	return t.byID.Get(ctx, id)
+}
+
+// ByOwner returns the resources with that OwnerTag.
+func (t *Table[T]) ByOwner(ctx context.Context, owner string) ([]Item[T], error) {
+	return t.byOwner.Get(ctx, owner)
+}
+
+// ByVPC returns the resources in a VPC.
+func (t *Table[T]) ByVPC(ctx context.Context, vpc string) ([]Item[T], error) {
+	return t.byVPC.Get(ctx, vpc)
+}
+
+// page fetches one page of a describe call, and returns the token of the next.
+type page[T any] func(ctx context.Context, filters []types.Filter, token *string) ([]T, *string, error)
+
+func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Table[T] {
+	t := &Table[T]{item: item, List: func(ctx context.Context, filters ...types.Filter) ([]Item[T], error) {
+		all, err := Pages(func(token *string) ([]T, *string, error) { return fetch(ctx, filters, token) })
+		return Each(all, item), err
+	}}
+	by := func(filter string, key func(Item[T]) string) *watch.Source[[]Item[T]] {
+		return watch.NewSource(maxFilterValues, func(ctx context.Context, values []string) (map[string][]Item[T], error) {
+			items, err := t.List(ctx, Filter(filter, values...))
+			return groupBy(items, key), err
+		})
+	}
+	t.byID = by(idFilter, func(i Item[T]) string { return i.ID })
+	t.byOwner = by("tag:"+OwnerTag, func(i Item[T]) string { return i.Tags[OwnerTag] })
+	t.byVPC = by("vpc-id", func(i Item[T]) string { return i.VPC })
+	return t
+}
+
+// Filter returns an EC2 filter.
+func Filter(name string, values ...string) types.Filter {
+	return types.Filter{Name: &name, Values: values}
+}
+
+// Pages collects a whole listing. A page may be empty and still have a successor.
+func Pages[T any](fetch func(token *string) ([]T, *string, error)) ([]T, error) {
+	var all []T
+	var token *string
+	for {
+		items, next, err := fetch(token)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+		if token = next; aws.ToString(token) == "" {
+			return all, nil
+		}
+	}
+}
+
+// Each returns f of each item.
+func Each[T, U any](items []T, f func(T) U) []U {
+	var out []U
+	for _, item := range items {
+		out = append(out, f(item))
+	}
+	return out
+}
+
+// Where returns the items that pass, and leaves the slice alone, since readers share it.
+func Where[T any](items []T, pass func(T) bool) []T {
+	var out []T
+	for _, item := range items {
+		if pass(item) {
+			out = append(out, item)
+		}
+	}
+	return out
+}
+
+// IDs returns the items' IDs.
+func IDs[T any](items []Item[T]) []string { return Each(items, func(i Item[T]) string { return i.ID }) }
+
+// Optional returns nil for the zero value, which leaves a parameter out of a request.
+func Optional[V comparable](v V) *V {
+	var zero V
+	if v == zero {
+		return nil
+	}
+	return &v
+}
+
+func groupBy[T any](items []T, key func(T) string) map[string][]T {
+	groups := map[string][]T{}
+	for _, item := range items {
+		groups[key(item)] = append(groups[key(item)], item)
+	}
+	return groups
+}
