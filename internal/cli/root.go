@@ -51,7 +51,7 @@ func newRoot() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())
 	})
-	root.AddCommand(newManager(), newManifests())
+	root.AddCommand(newUp(), newDown(), newSandbox(), newManager(), newManifests())
 	return root
 }
 

@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/cli/tree"
+	"github.com/capstan-infra/capstan/internal/plane/folder"
+)
+
+// templateKinds have no cloud resources and no place in the tree.
+var templateKinds = []schema.GroupVersionKind{
+	infrav1.GroupVersion.WithKind("AWSClusterTemplate"),
+	infrav1.GroupVersion.WithKind("AWSMachineTemplate"),
+}
+
+func newDown() *cobra.Command {
+	var opts localOptions
+	cmd := &cobra.Command{
+		Use:   "down",
+		Short: "Delete every cluster that 'up' made, and wait until nothing is left",
+		Long: `Start the management plane in --dir, delete all its clusters and machines, and wait until their
+cloud resources are gone. The folder knows whether it is a sandbox. Stop 'capstan up' first.`,
+		Example: "  capstan down\n  capstan down --dir prod --timeout 20m",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return down(cmd.Context(), opts, cmd.OutOrStdout()) },
+	}
+	opts.addFlags(cmd.Flags())
+	return cmd
+}
+
+func down(ctx context.Context, opts localOptions, out io.Writer) error {
+	record, err := folder.Read(opts.dir)
+	if errors.Is(err, folder.ErrNoState) {
+		say(out, "Nothing to delete: folder %s does not exist or is empty. If the state is elsewhere, give --dir.", opts.dir)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	l, err := startLocal(ctx, opts, record.Cloud, out)
+	if errors.Is(err, folder.ErrInUse) {
+		return fmt.Errorf("%w; stop that one with Ctrl-C, then run '%s' again", err, opts.command("down"))
+	}
+	if err != nil {
+		return err
+	}
+	defer l.plane.Stop()
+
+	if err := l.watch(ctx, "not deleted", l.deleteRoots); err != nil {
+		return err
+	}
+	if err := l.deleteTemplates(ctx); err != nil {
+		return err
+	}
+	if l.sandbox == nil {
+		say(out, "\nNothing is left: every cluster and machine is deleted, with its cloud resources.")
+		return nil
+	}
+	if left := l.sandbox.inventory(); len(left) > 0 {
+		return fmt.Errorf("every object is deleted, but the simulated AWS still holds:\n  %s", strings.Join(left, "\n  "))
+	}
+	say(out, "\nNothing is left: every cluster and machine is deleted, and the simulated AWS is empty.")
+	return nil
+}
+
+// deleteRoots deletes the Clusters, and objects that have none. Cluster API deletes what is under them, in order.
+func (l *local) deleteRoots(ctx context.Context, roots []*tree.Node) (done bool, err error) {
+	for _, root := range roots {
+		if root.Object.GetDeletionTimestamp() == nil {
+			err = l.client.Delete(ctx, root.Object)
+		} else {
+			err = l.releaseOrphan(ctx, root.Object)
+		}
+		if client.IgnoreNotFound(err) != nil {
+			return false, fmt.Errorf("cannot delete %s: %w", root.Name, err)
+		}
+	}
+	return len(roots) == 0, nil
+}
+
+// releaseOrphan takes Cluster API's finalizer off an object whose Cluster does not exist, which Cluster API would
+// hold for ever. It guards no cloud resource: the infrastructure object has a finalizer of its own, and is next.
+func (l *local) releaseOrphan(ctx context.Context, object *unstructured.Unstructured) error {
+	ours := []string{
+		clusterv1.MachineFinalizer, clusterv1.MachineSetFinalizer,
+		clusterv1.MachineDeploymentFinalizer, clusterv1.MachinePoolFinalizer,
+	}
+	kept := slices.DeleteFunc(object.GetFinalizers(), func(name string) bool { return slices.Contains(ours, name) })
+	if len(kept) == len(object.GetFinalizers()) {
+		return nil
+	}
+	released := object.DeepCopy()
+	released.SetFinalizers(kept)
+	return l.client.Patch(ctx, released, client.MergeFromWithOptions(object, client.MergeFromWithOptimisticLock{}))
+}
+
+func (l *local) deleteTemplates(ctx context.Context) error {
+	templates, err := l.list(ctx, templateKinds)
+	if err != nil {
+		return err
+	}
+	for _, template := range templates {
+		if err := l.client.Delete(ctx, &template); client.IgnoreNotFound(err) != nil {
+			return fmt.Errorf("cannot delete %s %s: %w", template.GetKind(), template.GetName(), err)
+		}
+	}
+	return nil
+}

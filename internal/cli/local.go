@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capstan-infra/capstan/config"
+	"github.com/capstan-infra/capstan/internal/manager"
+	"github.com/capstan-infra/capstan/internal/plane"
+	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
+)
+
+// The clouds that a folder can be bound to.
+const (
+	realCloud    = "aws"
+	sandboxCloud = "sandbox"
+)
+
+const (
+	defaultDir       = ".capstan"
+	sandboxStateFile = "sandbox-aws.json"
+)
+
+// localOptions are the flags of the commands that run a plane.
+type localOptions struct {
+	dir     string
+	timeout time.Duration
+}
+
+func (o *localOptions) addFlags(flags *pflag.FlagSet) {
+	flags.StringVar(&o.dir, "dir", defaultDir, "`folder` that holds the state")
+	flags.DurationVar(&o.timeout, "timeout", 30*time.Minute, "how long to wait for the cloud before failing; 0 for no limit")
+}
+
+// command spells a subcommand for the same folder.
+func (o localOptions) command(name string) string {
+	if o.dir == defaultDir {
+		return "capstan " + name
+	}
+	return "capstan " + name + " --dir " + shellQuote(o.dir)
+}
+
+// local is everything that runs in this process: the plane, Cluster API, Capstan and perhaps a simulated cloud.
+// Stopping the plane stops them all.
+type local struct {
+	localOptions
+	out     io.Writer
+	plane   *plane.Plane
+	client  client.Client
+	sandbox *simulation // nil with real AWS
+}
+
+func startLocal(ctx context.Context, opts localOptions, cloud string, out io.Writer) (*local, error) {
+	if err := checkDuration("--timeout", opts.timeout); err != nil {
+		return nil, err
+	}
+	if cloud != realCloud && cloud != sandboxCloud {
+		return nil, fmt.Errorf("folder %s belongs to the unknown cloud %q; use the capstan that made it", opts.dir, cloud)
+	}
+	say(out, "Starting the management plane in %s (cloud: %s)", opts.dir, cloud)
+	p, err := plane.Start(ctx, plane.Options{Dir: opts.dir, Cloud: cloud, CaptureStderr: true})
+	if err != nil {
+		return nil, err
+	}
+	l := &local{localOptions: opts, out: out, plane: p}
+	if err := l.startControllers(ctx, cloud == sandboxCloud); err != nil {
+		p.Stop()
+		return nil, l.withLog(err)
+	}
+	return l, nil
+}
+
+func (l *local) startControllers(ctx context.Context, simulate bool) (err error) {
+	opts := manager.DefaultOptions()
+	opts.HealthAddr, opts.DiagnosticsAddress = "0", "0"
+	opts.WebhookHost, opts.WebhookCertDir = plane.Host, l.plane.WebhookCertDir()
+	if simulate {
+		l.sandbox, err = newSimulation(plane.Host, 0, sandboxaws.Options{
+			StateFile:   filepath.Join(l.dir, sandboxStateFile),
+			Durations:   lifelikeDurations,
+			RateLimits:  true,
+			StockPolicy: true,
+		})
+		if err != nil {
+			return err
+		}
+		l.plane.Go("the simulated AWS", l.sandbox.serve)
+		opts.AWS = l.sandbox.awsConfig()
+	}
+	if opts.WebhookPort, err = plane.FreePort(); err != nil {
+		return err
+	}
+	if err := l.plane.Install(ctx, config.Manifests(), opts.WebhookPort); err != nil {
+		return err
+	}
+	if err := l.plane.StartClusterAPI(ctx, plane.ClusterAPIOptions{LoopbackOnly: simulate}); err != nil {
+		return err
+	}
+	l.plane.Go("Capstan's manager", func(ctx context.Context) error { return manager.Run(ctx, l.plane.Config, opts) })
+	if err := l.plane.AwaitWebhooks(ctx, opts.WebhookPort); err != nil {
+		return err
+	}
+	l.client, err = client.New(l.plane.Config, client.Options{})
+	return err
+}
+
+func (l *local) withLog(err error) error {
+	return fmt.Errorf("%w\nThe log is %s", err, l.plane.LogPath())
+}
+
+var shellSafe = regexp.MustCompile(`^[\w./:@%+=,-]+$`)
+
+func shellQuote(word string) string {
+	if shellSafe.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

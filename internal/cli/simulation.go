@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"net/http"
+	"net/netip"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/credentials"
+
+	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
+)
+
+// simulation is a simulated AWS on a loopback port.
+type simulation struct {
+	cloud    *sandboxaws.Cloud
+	listener net.Listener
+}
+
+// lifelikeDurations are long enough to watch, and to interrupt.
+var lifelikeDurations = sandboxaws.Durations{
+	InstanceStart:    3 * time.Second,
+	InstanceStop:     2 * time.Second,
+	NATGateway:       3 * time.Second,
+	LoadBalancer:     4 * time.Second,
+	InterfaceRelease: time.Second,
+}
+
+func newSimulation(host string, port uint16, opts sandboxaws.Options) (*simulation, error) {
+	address, err := netip.ParseAddr(host)
+	if err != nil || !address.IsLoopback() {
+		return nil, fmt.Errorf("--host is %q, and the sandbox checks no credentials; give a loopback address, such as 127.0.0.1", host)
+	}
+	cloud, err := sandboxaws.New(opts)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := net.Listen("tcp", netip.AddrPortFrom(address, port).String())
+	if err != nil {
+		return nil, err
+	}
+	return &simulation{cloud: cloud, listener: listener}, nil
+}
+
+func (s *simulation) url() string { return "http://" + s.listener.Addr().String() }
+
+// serve answers until ctx ends, and then lets calls that are under way finish.
+func (s *simulation) serve(ctx context.Context) error {
+	server := &http.Server{Handler: s.cloud, ReadHeaderTimeout: time.Minute}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(s.listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
+	defer cancel()
+	_ = server.Shutdown(grace) // Close ends whatever outlasts the grace.
+	return server.Close()
+}
+
+// awsConfig cannot reach AWS: it takes nothing from the environment, and its only connections are to the simulation,
+// whatever address a request names.
+func (s *simulation) awsConfig() *aws.Config {
+	return &aws.Config{
+		Region:       sandboxaws.DefaultRegion,
+		BaseEndpoint: aws.String(s.url()),
+		Credentials:  credentials.NewStaticCredentialsProvider(sandboxaws.DefaultAccessKeyID, sandboxaws.DefaultSecretAccessKey, ""),
+		HTTPClient: &http.Client{Transport: &http.Transport{
+			DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+				return new(net.Dialer).DialContext(ctx, "tcp", s.listener.Addr().String())
+			},
+		}},
+	}
+}
+
+// inventory describes each live resource of the default account.
+func (s *simulation) inventory() []string {
+	var lines []string
+	for _, item := range s.cloud.Account(sandboxaws.DefaultAccessKeyID).Inventory() {
+		lines = append(lines, fmt.Sprintf("%s %s in %s", item.Kind, item.ID, item.Region))
+	}
+	return lines
+}

@@ -1,0 +1,116 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/capstan-infra/capstan/internal/cli/input"
+	"github.com/capstan-infra/capstan/internal/cli/tree"
+	"github.com/capstan-infra/capstan/internal/plane/folder"
+)
+
+type upOptions struct {
+	localOptions
+	files         []string
+	sandbox       bool
+	exitWhenReady bool
+}
+
+func newUp() *cobra.Command {
+	var opts upOptions
+	cmd := &cobra.Command{
+		Use:   "up",
+		Short: "Run a management plane in this process and provision what files describe",
+		Long: `Start etcd, kube-apiserver, Cluster API and Capstan in this process, apply the files, and show
+progress until the infrastructure of every Cluster and Machine is provisioned. Then keep running.
+
+All state is in --dir, so after Ctrl-C or a crash the same command resumes. Stopping deletes
+nothing: 'capstan down' does that.`,
+		Example: `  # Against a simulated AWS: no account, no bill.
+  capstan up --sandbox -f examples/aws/machines.yaml
+
+  # Against AWS, with the SDK's usual credentials.
+  capstan up --dir prod -f cluster.yaml -f machines.yaml --exit-when-ready --timeout 20m`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return fmt.Errorf("unexpected argument %q; give each file its own -f", args[0])
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return opts.run(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		},
+	}
+	flags := cmd.Flags()
+	opts.addFlags(flags)
+	flags.StringArrayVarP(&opts.files, "filename", "f", nil, "YAML or JSON `file` to apply, or - for standard input; repeatable")
+	flags.BoolVar(&opts.sandbox, "sandbox", false, "use a simulated AWS, and never the real one")
+	flags.BoolVar(&opts.exitWhenReady, "exit-when-ready", false, "exit once everything is provisioned")
+	return cmd
+}
+
+func (o upOptions) run(ctx context.Context, stdin io.Reader, out io.Writer) error {
+	documents, err := input.Read(o.files, stdin)
+	if err != nil {
+		return err
+	}
+	cloud := realCloud
+	if o.sandbox {
+		cloud = sandboxCloud
+	}
+	l, err := startLocal(ctx, o.localOptions, cloud, out)
+	if err != nil {
+		return o.explain(err)
+	}
+	defer l.plane.Stop()
+
+	if err := apply(ctx, l.plane.Config, documents, out); err != nil {
+		return err
+	}
+	if err := l.watch(ctx, "not provisioned", provisioned); err != nil {
+		return err
+	}
+	if o.exitWhenReady {
+		say(out, "\nEverything is provisioned. To delete it: %s", o.command("down"))
+		return nil
+	}
+	o.sayHowToUse(out, l)
+	select {
+	case <-ctx.Done():
+		return nil
+	case err := <-l.plane.Failed():
+		return l.withLog(err)
+	}
+}
+
+func provisioned(_ context.Context, roots []*tree.Node) (bool, error) {
+	return tree.Provisioned(roots), nil
+}
+
+// explain adds the way out to a folder's refusal.
+func (o upOptions) explain(err error) error {
+	var other *folder.CloudError
+	switch {
+	case errors.Is(err, folder.ErrInUse):
+		return fmt.Errorf("%w; stop that one with Ctrl-C, or choose another --dir", err)
+	case errors.As(err, &other) && other.Cloud == sandboxCloud:
+		return fmt.Errorf("folder %s holds a sandbox; add --sandbox, or choose another --dir for real AWS", o.dir)
+	case errors.As(err, &other) && other.Cloud == realCloud:
+		return fmt.Errorf("folder %s manages real AWS; leave out --sandbox, or choose another --dir", o.dir)
+	}
+	return err
+}
+
+func (o upOptions) sayHowToUse(out io.Writer, l *local) {
+	say(out, "\nEverything is provisioned. To look around, in another terminal:\n")
+	say(out, "  export KUBECONFIG=%s", shellQuote(l.plane.KubeconfigPath()))
+	say(out, "  kubectl get clusters,machines,awsclusters,awsmachines -A\n")
+	if l.sandbox != nil {
+		say(out, "The simulated AWS is at %s.", l.sandbox.url())
+	}
+	say(out, "Still running. Ctrl-C stops Capstan and keeps the clusters; to delete them then: %s", o.command("down"))
+}
