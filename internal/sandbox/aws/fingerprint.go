@@ -1,0 +1,106 @@
+package aws
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var generatedID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
+
+// Fingerprint returns one canonical line for each live resource, sorted. Two runs that built the
+// same thing have equal fingerprints, even in different accounts. It leaves out generated IDs and
+// addresses, times, tokens, user data, secret values, the names of secrets and target groups, and
+// tags whose key starts with ignoreTagPrefix, unless that is empty.
+func (a *Account) Fingerprint(ignoreTagPrefix string) []string {
+	a.cloud.mu.Lock()
+	defer a.cloud.mu.Unlock()
+	var lines []string
+	for name := range a.regions {
+		p := printer{a.inspect(name), ignoreTagPrefix}
+		for r := range p.call.everything() {
+			if r.base().Origin != byAWS {
+				lines = append(lines, strings.ReplaceAll(p.line(r), a.id, "<account>"))
+			}
+		}
+	}
+	slices.Sort(lines)
+	return lines
+}
+
+// printer works from a resource's stored form, so a new field shows without new code here.
+type printer struct {
+	call        *call
+	ignoredTags string
+}
+
+func (p printer) line(r resource) string {
+	stored, err := json.Marshal(r)
+	if err != nil {
+		panic(err) // resources hold only plain data
+	}
+	return fmt.Sprint(p.call.region.name, " ", p.label(r), " ", r.state(p.call), " ", p.canonical(stored))
+}
+
+func (p printer) label(r resource) string {
+	var parts []string
+	if label := r.label(); label != "" {
+		parts = append(parts, p.relink(label))
+	}
+	for _, tag := range r.base().Tags.list() {
+		if p.ignoredTags == "" || !strings.HasPrefix(tag.Key, p.ignoredTags) {
+			parts = append(parts, tag.Key+"="+generatedID.ReplaceAllString(tag.Value, "<id>"))
+		}
+	}
+	return r.base().Kind + "(" + strings.Join(parts, " ") + ")"
+}
+
+// relink replaces IDs with the labels of what they name.
+func (p printer) relink(text string) string {
+	return generatedID.ReplaceAllStringFunc(text, func(id string) string {
+		if r, ok := p.call.region.byID[id]; ok && r.base().alive(p.call) {
+			return p.label(r)
+		}
+		if kindOfID(id) != nil {
+			return "<gone>"
+		}
+		return id
+	})
+}
+
+// canonical writes a JSON value with its members and elements sorted.
+func (p printer) canonical(raw json.RawMessage) string {
+	var (
+		object map[string]json.RawMessage
+		list   []json.RawMessage
+		text   string
+	)
+	switch {
+	case json.Unmarshal(raw, &text) == nil: // null too
+		return p.relink(text)
+	case json.Unmarshal(raw, &list) == nil:
+		return enclose("[", each(list, p.canonical), "]")
+	case json.Unmarshal(raw, &object) == nil:
+		var fields []string
+		for name, member := range object {
+			if strings.HasPrefix(name, "_") {
+				continue
+			}
+			if value := p.canonical(member); value != "" {
+				fields = append(fields, name+"="+value)
+			}
+		}
+		return enclose("{", fields, "}")
+	}
+	return string(raw)
+}
+
+func enclose(left string, parts []string, right string) string {
+	if len(parts) == 0 {
+		return ""
+	}
+	slices.Sort(parts)
+	return left + strings.Join(parts, " ") + right
+}

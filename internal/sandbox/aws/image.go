@@ -1,0 +1,122 @@
+package aws
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+)
+
+// StockImageOwner owns the public Kubernetes images that every account sees.
+const StockImageOwner = "819546954734"
+
+// Image describes a machine image for AddImage.
+type Image struct {
+	Name, Description string
+	// Owner is an account's number. Empty means the account that adds the image.
+	Owner string
+	// Architecture is x86_64 by default.
+	Architecture string
+	// Created is the present by default.
+	Created time.Time
+	// Tags are visible only to the owner.
+	Tags map[string]string
+	// RootDeviceName is /dev/sda1 and RootVolumeSize 8 GiB by default.
+	RootDeviceName string
+	RootVolumeSize int
+}
+
+type image struct {
+	meta                                   `json:"_meta"`
+	Name, Description, Owner, Architecture string
+	Published                              time.Time
+	RootDevice                             string
+	RootSize                               int
+}
+
+var images = newKind[image](kindInfo{name: "image", prefix: "ami", notFound: "InvalidAMIID.NotFound"})
+
+var imageActions = actions{"DescribeImages": read(describeImages)}
+
+var imageLister = lister[*image]{images, "imagesSet", 1000, filters[*image]{
+	"image-id":            is(idOf[*image]),
+	"name":                is((*image).label),
+	"description":         is(func(i *image) string { return i.Description }),
+	"owner-id":            is(func(i *image) string { return i.Owner }),
+	"architecture":        is(func(i *image) string { return i.Architecture }),
+	"creation-date":       is(func(i *image) string { return timestamp(i.Published) }),
+	"root-device-name":    is(func(i *image) string { return i.RootDevice }),
+	"root-device-type":    is(func(*image) string { return "ebs" }),
+	"image-type":          is(func(*image) string { return "machine" }),
+	"virtualization-type": is(func(*image) string { return "hvm" }),
+	"is-public":           func(c *call, i *image) []string { return []string{strconv.FormatBool(i.Owner != c.account.id)} },
+	"state":               stateOf[*image],
+}, (*image).view}
+
+var stockImages = func() (stock []image) {
+	const firstBuild = 1700000000
+	for minor := 30; minor <= 36; minor++ {
+		for patch := range 10 {
+			for offset, architecture := range []string{"x86_64", "arm64"} {
+				name := fmt.Sprintf("capa-ami-ubuntu-24.04-v1.%d.%d-%d", minor, patch, firstBuild+offset)
+				i := Image{Name: name, Owner: StockImageOwner, Architecture: architecture, Created: time.Unix(firstBuild, 0)}.record()
+				i.Kind, i.ID, i.Serial = images.name, derivedID(images.prefix, name), uint64(len(stock)+1)
+				stock = append(stock, *i)
+			}
+		}
+	}
+	return stock
+}()
+
+func (in Image) record() *image {
+	return &image{
+		meta: meta{Origin: byAWS}, Name: in.Name, Description: in.Description, Owner: in.Owner, Published: in.Created,
+		Architecture: cmp.Or(in.Architecture, "x86_64"), RootDevice: cmp.Or(in.RootDeviceName, "/dev/sda1"), RootSize: cmp.Or(in.RootVolumeSize, 8),
+	}
+}
+
+// AddImage makes an image available to this account, at once, and returns its ID.
+func (a *Account) AddImage(region string, image Image) (id string) {
+	a.cloud.mu.Lock()
+	defer a.cloud.mu.Unlock()
+	c := a.inspect(region)
+	c.write = true
+	if image.Created.IsZero() {
+		image.Created = c.now
+	}
+	if image.Owner = cmp.Or(image.Owner, a.id); image.Owner != a.id {
+		image.Tags = nil
+	}
+	id = images.add(c, image.record(), maps.Clone(image.Tags)).ID
+	_ = c.commit() // after a failure, the next write saves everything or reports why it cannot
+	return id
+}
+
+func (i *image) label() string { return i.Name }
+
+func (i *image) view(c *call) reply {
+	return reply{
+		"imageId": i.ID, "name": i.Name, "imageOwnerId": i.Owner, "architecture": i.Architecture, "imageState": i.state(c),
+		"creationDate": timestamp(i.Published), "isPublic": i.Owner != c.account.id, "imageType": "machine", "enaSupport": true,
+		"virtualizationType": "hvm", "rootDeviceType": "ebs", "rootDeviceName": i.RootDevice, "tagSet": i.Tags.set(),
+		"blockDeviceMapping": items([]reply{{"deviceName": i.RootDevice, "ebs": reply{
+			"snapshotId": derivedID("snap", i.ID), "volumeSize": i.RootSize, "volumeType": "gp2", "deleteOnTermination": true, "encrypted": false,
+		}}}),
+	}.optional("description", i.Description)
+}
+
+func describeImages(c *call, in struct {
+	listing
+	ImageID, Owner                     []string
+	IncludeDeprecated, IncludeDisabled bool
+}) (reply, error) {
+	if len(in.Owner) > 0 {
+		if at := slices.Index(in.Owner, "self"); at >= 0 {
+			in.Owner[at] = c.account.id
+		}
+		in.Filter = append(in.Filter, filter{"owner-id", in.Owner})
+	}
+	return imageLister.describe(c, in.ImageID, in.listing)
+}

@@ -1,0 +1,148 @@
+package aws
+
+import (
+	"cmp"
+	"time"
+)
+
+type natGateway struct {
+	meta                        `json:"_meta"`
+	VpcID, SubnetID             string
+	Connectivity, AllocationID  string
+	FailureCode, FailureMessage string
+	InterfaceID                 string `json:"_interfaceID"`
+}
+
+var natGateways = newKind[natGateway](kindInfo{name: "natgateway", prefix: "nat", notFound: "NatGatewayNotFound", tombstone: time.Hour})
+
+var natGatewayActions = actions{
+	"CreateNatGateway": write(createNATGateway),
+	"DeleteNatGateway": write(deleteNATGateway),
+	"DescribeNatGateways": read(func(c *call, in struct {
+		listing
+		NatGatewayID []string
+	}) (reply, error) {
+		return natGatewayLister.describe(c, in.NatGatewayID, in.listing)
+	}),
+}
+
+var natGatewayLister = lister[*natGateway]{natGateways, "natGatewaySet", 1000, filters[*natGateway]{
+	"nat-gateway-id": is(idOf[*natGateway]),
+	"vpc-id":         is(func(g *natGateway) string { return g.VpcID }),
+	"subnet-id":      is(func(g *natGateway) string { return g.SubnetID }),
+	"state":          stateOf[*natGateway],
+}, (*natGateway).view}
+
+func (g *natGateway) label() string { return g.SubnetID }
+
+func (g *natGateway) state(c *call) string {
+	switch {
+	case g.FailureCode != "" && !g.pending(c):
+		return "failed"
+	case !g.alive(c):
+		return "deleted"
+	case g.deleted() && g.FailureCode == "":
+		return "deleting"
+	case g.pending(c):
+		return "pending"
+	}
+	return "available"
+}
+
+func (g *natGateway) view(c *call) reply {
+	ip := reply{"isPrimary": true}
+	if g.AllocationID != "" {
+		ip["allocationId"] = g.AllocationID
+	}
+	if n, ok := interfaces.get(c, g.InterfaceID); ok {
+		ip["networkInterfaceId"], ip["privateIp"] = n.ID, n.PrivateIP
+		if n.PublicIP != "" && !g.pending(c) {
+			ip["publicIp"], ip["associationId"], ip["status"] = n.PublicIP, n.associationID(), "succeeded"
+		}
+	}
+	view := reply{
+		"natGatewayId": g.ID, "vpcId": g.VpcID, "subnetId": g.SubnetID, "state": g.state(c), "connectivityType": g.Connectivity,
+		"createTime": timestamp(g.CreatedAt), "natGatewayAddressSet": items([]reply{ip}), "tagSet": g.Tags.set(),
+	}
+	if g.state(c) == "failed" {
+		view["failureCode"], view["failureMessage"] = g.FailureCode, g.FailureMessage
+	}
+	return view
+}
+
+type natGatewayRequest struct {
+	tagged
+	SubnetID, AllocationID, ConnectivityType, ClientToken string
+}
+
+func createNATGateway(c *call, in natGatewayRequest) (reply, error) {
+	g, err := natGateways.createOnce(c, in.ClientToken, func() (*natGateway, error) { return in.create(c) })
+	if err != nil {
+		return nil, err
+	}
+	return reply{"natGateway": g.view(c), "clientToken": in.ClientToken}, nil
+}
+
+func (in natGatewayRequest) create(c *call) (*natGateway, error) {
+	var ip *address
+	s, err := subnets.find(c, in.SubnetID)
+	if err == nil && in.ConnectivityType != "private" {
+		ip, err = addresses.find(c, in.AllocationID)
+	}
+	if err := cmp.Or(err,
+		c.oneOf("ConnectivityType", in.ConnectivityType, "public", "private"),
+		c.valid(ip != nil || in.AllocationID == "", "A private NAT gateway takes no AllocationId"),
+	); err != nil {
+		return nil, err
+	}
+	g := &natGateway{VpcID: s.VpcID, SubnetID: s.ID, AllocationID: in.AllocationID, Connectivity: cmp.Or(in.ConnectivityType, "public")}
+	g.ReadyAt = c.now.Add(c.durations().NATGateway)
+	if err := natGateways.create(c, g, in.tagged); err != nil {
+		return nil, err
+	}
+	// AWS accepts the call and reports these failures only later.
+	if err := g.connect(c, s, ip); err != nil {
+		failure := c.explain(err)
+		g.FailureCode, g.FailureMessage, g.GoneAt = failure.code, failure.message, g.ReadyAt
+	}
+	return g, nil
+}
+
+// connect gives the gateway its interface and, unless it is private, its address.
+func (g *natGateway) connect(c *call, s *subnet, ip *address) error {
+	if ip != nil {
+		_, held := ip.holder(c)
+		if err := cmp.Or(
+			check(!held, "Resource.AlreadyAssociated", "Elastic IP address [%s] is already associated", ip.ID),
+			check(hasInternetGateway(c, s.VpcID), "Gateway.NotAttached", "Network %s has no Internet gateway attached", s.VpcID),
+		); err != nil {
+			return err
+		}
+	}
+	n := &networkInterface{meta: meta{Origin: byAWS}, Type: "nat_gateway", Description: "Interface for NAT Gateway " + g.ID}
+	if err := n.place(c, s, nil); err != nil {
+		return err
+	}
+	g.InterfaceID = n.ID
+	if ip != nil {
+		n.PublicIP, n.AllocationID, ip.InterfaceID = ip.Alias, ip.ID, n.ID
+	}
+	return nil
+}
+
+func deleteNATGateway(c *call, in struct{ NatGatewayID string }) (reply, error) {
+	g, err := natGateways.find(c, in.NatGatewayID)
+	if err != nil {
+		return nil, err
+	}
+	if g.FailureCode != "" {
+		g.FailureCode, g.FailureMessage = "", ""
+		c.retire(g, 0)
+	} else if !g.deleted() {
+		c.retire(g, c.durations().NATGateway)
+		if n, ok := interfaces.get(c, g.InterfaceID); ok {
+			c.retire(n, c.durations().NATGateway)
+		}
+	}
+	return reply{"natGatewayId": g.ID}, nil
+}

@@ -1,0 +1,38 @@
+package aws
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	stockSecretPrefix = "aws.cluster.x-k8s.io/"
+	stockRoleSuffix   = ".cluster-api-provider-aws.sigs.k8s.io"
+)
+
+// notInStockPolicy lists, by IAM prefix, the simulated actions that CAPA's controller may not call.
+var notInStockPolicy = map[string][]string{
+	"ec2":                  {"AuthorizeSecurityGroupEgress", "DeleteNetworkInterface", "DeleteRoute"},
+	"elasticloadbalancing": {"AttachLoadBalancerToSubnets", "DescribeTargetGroupAttributes", "ModifyTargetGroup"},
+	"secretsmanager":       {"GetSecretValue", "ListSecrets"},
+}
+
+func (c *call) authorize() error {
+	if !c.account.cloud.options.StockPolicy {
+		return nil
+	}
+	permission := c.service.signingName + ":" + c.action
+	allowed := !slices.Contains(notInStockPolicy[c.service.signingName], c.action)
+	if c.service.name == "secretsmanager" {
+		name := strings.TrimPrefix(cmp.Or(c.params.Get("Name"), c.params.Get("SecretId")), c.arn("secretsmanager", "secret:"))
+		allowed = allowed && strings.HasPrefix(name, stockSecretPrefix)
+	}
+	// There is no IAM here, so a profile stands for the role of the same name.
+	profile := cmp.Or(c.params.Get("IamInstanceProfile.Name"), c.params.Get("IamInstanceProfile.Arn"))
+	if profile != "" && !strings.HasSuffix(profile, stockRoleSuffix) {
+		permission, allowed = "iam:PassRole on "+profile, false
+	}
+	return check(allowed, c.service.denied,
+		"User: %s is not authorized to perform: %s because no identity-based policy allows it", c.callerARN(), permission)
+}

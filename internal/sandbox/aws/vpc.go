@@ -1,0 +1,136 @@
+package aws
+
+import (
+	"cmp"
+	"net/netip"
+	"strconv"
+)
+
+type vpc struct {
+	meta                     `json:"_meta"`
+	CIDR                     netip.Prefix
+	Tenancy                  string
+	DHCPOptionsID            string
+	DNSSupport, DNSHostnames bool
+	UsageMetrics             bool
+}
+
+var vpcs = newKind[vpc](kindInfo{name: "vpc", prefix: "vpc", notFound: "InvalidVpcID.NotFound"})
+
+var vpcActions = actions{
+	"CreateVpc":            write(createVPC),
+	"DescribeVpcAttribute": read(describeVPCAttribute),
+	"ModifyVpcAttribute":   write(modifyVPCAttribute),
+	"DeleteVpc":            write(deleteVPC),
+	"DescribeVpcs": read(func(c *call, in struct {
+		listing
+		VpcID []string
+	}) (reply, error) {
+		return vpcLister.describe(c, in.VpcID, in.listing)
+	}),
+}
+
+var vpcLister = lister[*vpc]{vpcs, "vpcSet", 1000, filters[*vpc]{
+	"vpc-id":                            is(idOf[*vpc]),
+	"cidr":                              is((*vpc).label),
+	"cidr-block":                        is((*vpc).label),
+	"cidr-block-association.cidr-block": is((*vpc).label),
+	"dhcp-options-id":                   is(func(v *vpc) string { return v.DHCPOptionsID }),
+	"is-default":                        is(func(*vpc) string { return strconv.FormatBool(false) }),
+	"owner-id":                          ownerOf[*vpc],
+	"state":                             stateOf[*vpc],
+}, (*vpc).view}
+
+func (v *vpc) label() string  { return v.CIDR.String() }
+func (v *vpc) uses() []string { return []string{v.DHCPOptionsID} }
+
+func (v *vpc) view(c *call) reply {
+	return reply{
+		"vpcId": v.ID, "state": v.state(c), "cidrBlock": v.CIDR, "dhcpOptionsId": v.DHCPOptionsID,
+		"instanceTenancy": v.Tenancy, "isDefault": false, "ownerId": c.account.id, "tagSet": v.Tags.set(),
+		"cidrBlockAssociationSet": items([]reply{{
+			"associationId": derivedID("vpc-cidr-assoc", v.ID), "cidrBlock": v.CIDR, "cidrBlockState": reply{"state": "associated"},
+		}}),
+	}
+}
+
+// derivedID names a part of a resource that needs no record of its own.
+func derivedID(prefix, from string) string { return prefix + "-" + digest(from)[:17] }
+
+// parseBlock reads an IPv4 CIDR block and, like EC2, clears its host bits.
+func parseBlock(c *call, text string) (netip.Prefix, error) {
+	block, err := netip.ParsePrefix(text)
+	return block.Masked(), c.valid(err == nil && block.Addr().Is4(), "Value (%s) is not a valid IPv4 CIDR block", text)
+}
+
+func isNetworkSized(block netip.Prefix) bool { return 16 <= block.Bits() && block.Bits() <= 28 }
+
+func createVPC(c *call, in struct {
+	tagged
+	CidrBlock, InstanceTenancy  string
+	AmazonProvidedIpv6CidrBlock bool
+}) (reply, error) {
+	block, err := parseBlock(c, in.CidrBlock)
+	if err := cmp.Or(c.required("CidrBlock", in.CidrBlock != ""), err,
+		check(isNetworkSized(block), "InvalidVpc.Range", "The CIDR '%s' is invalid: its size must be from /16 to /28", in.CidrBlock),
+		c.oneOf("InstanceTenancy", in.InstanceTenancy, "default", "dedicated"),
+		c.valid(!in.AmazonProvidedIpv6CidrBlock, "The sandbox does not simulate IPv6"),
+	); err != nil {
+		return nil, err
+	}
+	v := &vpc{CIDR: block, Tenancy: cmp.Or(in.InstanceTenancy, "default"), DHCPOptionsID: defaultDHCPOptions(c).ID, DNSSupport: true}
+	if err := vpcs.create(c, v, in.tagged); err != nil {
+		return nil, err
+	}
+	addDefaultGroup(c, v)
+	addMainRouteTable(c, v)
+	return reply{"vpc": v.view(c)}, nil
+}
+
+func describeVPCAttribute(c *call, in struct{ VpcID, Attribute string }) (reply, error) {
+	v, err := vpcs.find(c, in.VpcID)
+	if err != nil {
+		return nil, err
+	}
+	value, known := map[string]bool{
+		"enableDnsSupport": v.DNSSupport, "enableDnsHostnames": v.DNSHostnames, "enableNetworkAddressUsageMetrics": v.UsageMetrics,
+	}[in.Attribute]
+	return reply{"vpcId": v.ID, in.Attribute: reply{"value": value}}, c.valid(known, "Value (%s) for parameter Attribute is invalid", in.Attribute)
+}
+
+// flag is how EC2's modify calls wrap a boolean.
+type flag struct{ Value *bool }
+
+func (f flag) applyTo(setting *bool) { *setting = valueOr(f.Value, *setting) }
+
+// oneAttribute refuses a modify call unless it has one parameter besides Action, Version and the ID.
+func (c *call) oneAttribute() error {
+	return check(len(c.params) == 4, "InvalidParameterCombination", "Exactly one attribute can be modified at a time")
+}
+
+func modifyVPCAttribute(c *call, in struct {
+	VpcID                                                                  string
+	EnableDNSSupport, EnableDNSHostnames, EnableNetworkAddressUsageMetrics flag
+}) (reply, error) {
+	v, err := vpcs.find(c, in.VpcID)
+	if err := cmp.Or(err, c.oneAttribute()); err != nil {
+		return nil, err
+	}
+	in.EnableDNSSupport.applyTo(&v.DNSSupport)
+	in.EnableDNSHostnames.applyTo(&v.DNSHostnames)
+	in.EnableNetworkAddressUsageMetrics.applyTo(&v.UsageMetrics)
+	return done, nil
+}
+
+func deleteVPC(c *call, in struct{ VpcID string }) (reply, error) {
+	v, err := vpcs.find(c, in.VpcID)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.retireUnused(v, "DependencyViolation"); err != nil {
+		return nil, err
+	}
+	c.retire(defaultGroup(c, v.ID), 0)
+	c.retire(mainRouteTable(c, v.ID), 0)
+	return done, nil
+}

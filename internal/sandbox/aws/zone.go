@@ -1,0 +1,71 @@
+package aws
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+type zone struct {
+	Name   string `xml:"zoneName"`
+	ID     string `xml:"zoneId"`
+	Region string `xml:"regionName"`
+	Group  string `xml:"groupName"`
+	Border string `xml:"networkBorderGroup"`
+	Type   string `xml:"zoneType"`
+	State  string `xml:"zoneState"`
+	OptIn  string `xml:"optInStatus"`
+}
+
+var zoneActions = actions{"DescribeAvailabilityZones": read(describeZones)}
+
+var zoneFilters = filters[zone]{
+	"zone-name":     is(func(z zone) string { return z.Name }),
+	"zone-id":       is(func(z zone) string { return z.ID }),
+	"zone-type":     is(func(z zone) string { return z.Type }),
+	"region-name":   is(func(z zone) string { return z.Region }),
+	"state":         is(func(z zone) string { return z.State }),
+	"opt-in-status": is(func(z zone) string { return z.OptIn }),
+}
+
+var compassPoints = strings.NewReplacer("north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "-", "")
+
+func (r *region) zones() []zone {
+	var zones []zone
+	for i, letter := range "abcd" {
+		zones = append(zones, zone{
+			Name: r.name + string(letter), ID: fmt.Sprintf("%s-az%d", compassPoints.Replace(r.name), i+1),
+			Region: r.name, Group: r.name, Border: r.name,
+			Type: "availability-zone", State: "available", OptIn: "opt-in-not-required",
+		})
+	}
+	return zones
+}
+
+// findZone takes a zone's name or ID.
+func findZone(c *call, key string) (zone, error) {
+	for _, z := range c.region.zones() {
+		if z.Name == key || z.ID == key {
+			return z, nil
+		}
+	}
+	return zone{}, c.valid(false, "Invalid availability zone: [%s]. The zones of %s end in a, b, c and d", key, c.region.name)
+}
+
+func describeZones(c *call, in struct {
+	ZoneName, ZoneID     []string
+	Filter               []filter
+	AllAvailabilityZones bool
+}) (reply, error) {
+	matches, err := zoneFilters.compile(c, in.Filter)
+	if err != nil {
+		return nil, err
+	}
+	zones := c.region.zones()
+	if keys := slices.Concat(in.ZoneName, in.ZoneID); len(keys) > 0 {
+		if zones, err = findEach(c, keys, findZone); err != nil {
+			return nil, err
+		}
+	}
+	return reply{"availabilityZoneInfo": items(slices.DeleteFunc(zones, func(z zone) bool { return !matches(z) }))}, nil
+}
