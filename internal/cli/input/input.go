@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	yamlv3 "go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -60,6 +61,8 @@ func parse(file string, data []byte) ([]Document, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
+	// YAML counts a lone carriage return as a line break, but Kubernetes' decoder would miss a "---" after one.
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	if !yaml.IsJSONBuffer(text) {
 		if err := checkYAML(file, text); err != nil {
 			return nil, err

@@ -39,6 +39,7 @@ func TestEverySpellingGivesTheSameObjects(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain":           both,
 		"CRLF":            strings.ReplaceAll(both, "\n", "\r\n"),
+		"CR":              strings.ReplaceAll(both, "\n", "\r"),
 		"BOM":             "\ufeff---\n" + both,
 		"UTF-16":          utf16,
 		"empty documents": "---\n# note\n---\n" + yamlA + "--- # note\n\n---\n" + yamlB + "---\n",
