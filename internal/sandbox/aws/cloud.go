@@ -2,7 +2,7 @@
 // endpoint, so real clients work unchanged, and it refuses whatever it does not know.
 //
 // A resource is one file: a struct that embeds meta, its kind, and a table of actions. The struct's
-// xml tags give the reply and its JSON form gives both the state file and the fingerprint, which
+// view method gives the reply, and its JSON form gives both the state file and the fingerprint, which
 // leaves out fields whose JSON name starts with an underscore. An action's input is a struct whose
 // fields are the parameters that it accepts.
 package aws

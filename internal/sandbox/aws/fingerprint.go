@@ -51,10 +51,18 @@ func (p printer) label(r resource) string {
 	}
 	for _, tag := range r.base().Tags.list() {
 		if p.ignoredTags == "" || !strings.HasPrefix(tag.Key, p.ignoredTags) {
-			parts = append(parts, tag.Key+"="+generatedID.ReplaceAllString(tag.Value, "<id>"))
+			parts = append(parts, tag.Key+"="+stableValue(r, tag.Value))
 		}
 	}
 	return r.base().Kind + "(" + strings.Join(parts, " ") + ")"
+}
+
+// stableValue hides IDs in a tag's value, and the resource's own name where its label omits that.
+func stableValue(r resource, value string) string {
+	if name := r.base().Alias; name != "" && value == name && r.label() != name {
+		return "<name>"
+	}
+	return generatedID.ReplaceAllString(value, "<id>")
 }
 
 // relink replaces IDs with the labels of what they name.
