@@ -220,6 +220,10 @@ func TestFingerprint(t *testing.T) {
 		"setting": func() {
 			must(other.ec2.ModifyInstanceMetadataOptions(ctx, &ec2.ModifyInstanceMetadataOptionsInput{InstanceId: &c.instance, HttpTokens: "required"}))
 		},
+		"rule description": func() {
+			c.rules[0].IpRanges[0].Description = new("other")
+			must(other.ec2.UpdateSecurityGroupRuleDescriptionsIngress(ctx, &ec2.UpdateSecurityGroupRuleDescriptionsIngressInput{GroupId: c.group, IpPermissions: c.rules}))
+		},
 		"link": func() {
 			must(other.ec2.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: c.association}))
 		},

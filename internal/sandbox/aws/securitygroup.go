@@ -19,12 +19,13 @@ type securityGroup struct {
 var securityGroups = newKind[securityGroup](kindInfo{name: "security-group", prefix: "sg", notFound: "InvalidGroup.NotFound"})
 
 var securityGroupActions = actions{
-	"CreateSecurityGroup":           write(createSecurityGroup),
-	"DeleteSecurityGroup":           write(deleteSecurityGroup),
-	"AuthorizeSecurityGroupIngress": write(ingress.authorize),
-	"AuthorizeSecurityGroupEgress":  write(egress.authorize),
-	"RevokeSecurityGroupIngress":    write(ingress.revoke),
-	"RevokeSecurityGroupEgress":     write(egress.revoke),
+	"CreateSecurityGroup":                        write(createSecurityGroup),
+	"DeleteSecurityGroup":                        write(deleteSecurityGroup),
+	"AuthorizeSecurityGroupIngress":              write(ingress.authorize),
+	"AuthorizeSecurityGroupEgress":               write(egress.authorize),
+	"RevokeSecurityGroupIngress":                 write(ingress.revoke),
+	"RevokeSecurityGroupEgress":                  write(egress.revoke),
+	"UpdateSecurityGroupRuleDescriptionsIngress": write(ingress.redescribe),
 	"DescribeSecurityGroups": read(func(c *call, in struct {
 		listing
 		GroupID []string

@@ -175,16 +175,39 @@ func (d direction) authorize(c *call, in struct {
 	return done, nil
 }
 
+// existing parses a request whose rules must all be in the group already.
+func (d direction) existing(c *call, in ruleRequest) (*securityGroup, []rule, error) {
+	g, rules, err := in.parse(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, r := range rules {
+		if !slices.ContainsFunc(*d(g), r.clashes) {
+			return nil, nil, refuse("InvalidPermission.NotFound", "The specified rule %v does not exist in this security group", r)
+		}
+	}
+	return g, rules, nil
+}
+
 func (d direction) revoke(c *call, in ruleRequest) (reply, error) {
-	g, revoked, err := in.parse(c)
+	g, revoked, err := d.existing(c, in)
 	if err != nil {
 		return nil, err
 	}
-	for _, r := range revoked {
-		if !slices.ContainsFunc(*d(g), r.clashes) {
-			return nil, refuse("InvalidPermission.NotFound", "The specified rule %v does not exist in this security group", r)
-		}
-	}
 	*d(g) = slices.DeleteFunc(*d(g), func(r rule) bool { return slices.ContainsFunc(revoked, r.clashes) })
+	return done, nil
+}
+
+func (d direction) redescribe(c *call, in ruleRequest) (reply, error) {
+	g, rules, err := d.existing(c, in)
+	for _, r := range rules {
+		err = cmp.Or(err, checkGroupText(c, "A rule's description", r.Description))
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, r := range rules {
+		(*d(g))[slices.IndexFunc(*d(g), r.clashes)] = r
+	}
 	return done, nil
 }
