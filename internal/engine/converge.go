@@ -36,7 +36,7 @@ func (n *Node[T]) converge(ctx context.Context, j *journal) error {
 	n.outcome.Ready = true
 	j.edit(n.outcome.Key, func(r *Record) { r.Ready = true })
 	if len(conflicts) > 0 {
-		return Block(ReasonImmutable, "%s: %s; put the old value back in the spec", n.have.ID, strings.Join(conflicts, "; "))
+		return Block(ReasonImmutable, "%s: %s", n.have.ID, strings.Join(conflicts, "; "))
 	}
 	return twinErr
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -87,4 +88,13 @@ func Classify(err error) *Error {
 // HasReason reports whether err carries the reason.
 func HasReason(err error, reason string) bool {
 	return err != nil && Classify(err).Reason == reason
+}
+
+// Some lists names for a message, and counts those that would make it too long.
+func Some(names []string) string {
+	const most = 10
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/capstan-infra/capstan/internal/engine/watch"
@@ -26,6 +25,7 @@ type vertex struct {
 
 // steps are what a pass can ask of a node.
 type steps interface {
+	inseparable() bool
 	observe(context.Context, *journal) error
 	converge(context.Context, *journal) error
 	remove(context.Context, *journal) error
@@ -59,10 +59,15 @@ func (g *Graph) add(key, topic string, s steps, needs []Dependency) *vertex {
 	return v
 }
 
+// Has reports whether the key is taken.
+func (g *Graph) Has(key string) bool { return g.keys[key] }
+
 // Leftovers returns the keys that the ledger has and the graph has not.
 func (g *Graph) Leftovers(l *Ledger) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(l.Resources)), func(key string) bool { return g.keys[key] })
+	return slices.DeleteFunc(l.Keys(), g.Has)
 }
+
+func (n *Node[T]) inseparable() bool { return n.resource.Traits().Inseparable }
 
 func (n *Node[T]) edges() []edge { return []edge{{to: n.vertex}} }
 

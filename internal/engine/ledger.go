@@ -3,6 +3,8 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -80,6 +82,9 @@ func ParseLedger(value string) (*Ledger, error) {
 	}
 	return ledger, nil
 }
+
+// Keys returns the keys of the resources, in order.
+func (l *Ledger) Keys() []string { return slices.Sorted(maps.Keys(l.Resources)) }
 
 // String returns the value for LedgerAnnotation. Equal ledgers give equal values.
 func (l *Ledger) String() string { return string(Choose(l)) }

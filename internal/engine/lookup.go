@@ -17,6 +17,8 @@ func Lookup[V any](g *Graph, key, topic string, find func(context.Context) (V, e
 	return Ref[V]{from: []edge{{to: l.vertex}}, get: func() V { return l.value }}
 }
 
+func (l *lookup[V]) inseparable() bool { return true }
+
 func (l *lookup[V]) observe(context.Context, *journal) error {
 	l.observed = true
 	return nil
@@ -31,4 +33,9 @@ func (l *lookup[V]) converge(ctx context.Context, _ *journal) (err error) {
 func (l *lookup[V]) remove(context.Context, *journal) error {
 	l.outcome.Ready = true
 	return nil
+}
+
+// Failing returns a find function for a value that is known to be out of reach.
+func Failing[V any](err error) func(context.Context) (V, error) {
+	return func(context.Context) (none V, _ error) { return none, err }
 }

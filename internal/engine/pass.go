@@ -25,12 +25,15 @@ func (p Pass) Apply(ctx context.Context, g *Graph) ([]Outcome, error) {
 	j := p.journal()
 	g.walk(ctx, (*vertex).needed, func(ctx context.Context, v *vertex) error {
 		for _, e := range v.needs {
-			if !e.to.outcome.Ready && (!e.anyPhase || !e.to.observed) {
+			if !e.met() {
 				return waitFor(e.to)
 			}
 		}
 		if err := v.observe(ctx, j); err != nil {
 			return err
+		}
+		if v.inseparable() {
+			defer j.retire(v.outcome.Key)
 		}
 		return v.converge(ctx, j)
 	})
@@ -52,9 +55,11 @@ func (p Pass) Destroy(ctx context.Context, g *Graph) ([]Outcome, error) {
 				return waitFor(need)
 			}
 		}
-		// A resource that another object claims is not ours to delete, and must not hold this object up.
-		if err := v.observe(ctx, j); !HasReason(err, ReasonClaimed) {
-			return err
+		if !v.inseparable() {
+			// A resource that another object claims is not ours to delete, and must not hold this object up.
+			if err := v.observe(ctx, j); !HasReason(err, ReasonClaimed) {
+				return err
+			}
 		}
 		v.observed = true
 		return nil

@@ -11,6 +11,8 @@ type edge struct {
 	anyPhase bool
 }
 
+func (e edge) met() bool { return e.to.outcome.Ready || e.anyPhase && e.to.observed }
+
 // Ref is a value that may come from other resources. The zero Ref is the zero value.
 type Ref[V any] struct {
 	from []edge
@@ -26,6 +28,11 @@ func (r Ref[V]) Get() V {
 		return zero
 	}
 	return r.get()
+}
+
+// Resolved reports whether all that the value comes from is ready.
+func (r Ref[V]) Resolved() bool {
+	return !slices.ContainsFunc(r.from, func(e edge) bool { return !e.met() })
 }
 
 // Known returns a reference to a value that depends on nothing.

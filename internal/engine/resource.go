@@ -34,6 +34,8 @@ type Traits struct {
 	// Part means that the resource lives inside another, like a rule or a listener. There cannot be two, so its
 	// absence is believed at once.
 	Part bool
+	// Inseparable marks a Part that goes with its whole, like a setting. It is neither recorded nor deleted.
+	Inseparable bool
 	// Repeatable means that a repeated create makes no second resource, so a retry need not wait out a doubt.
 	Repeatable bool
 	// Unreadable means that the resource cannot be observed, so Observe repeats its record. If an attempt is open,
@@ -131,7 +133,7 @@ func Fixed[V comparable](field string, want, have V) []Change {
 	if want == unset || want == have {
 		return nil
 	}
-	return []Change{{Verb: Conflict, What: fmt.Sprintf("%s is %v and cannot be changed to %v", field, have, want)}}
+	return []Change{{Verb: Conflict, What: fmt.Sprintf("%s is %v and cannot be changed to %v; put the old value back in the spec", field, have, want)}}
 }
 
 // Without returns the members of all that are not in some.

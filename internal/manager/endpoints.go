@@ -1,12 +1,13 @@
 package manager
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
 )
 
 const endpointSyntax = "<signing region>:<service>=<url>,<service>=<url>;<signing region>:..."
@@ -27,20 +28,8 @@ var serviceIDs = map[string][]string{
 	"tagging":              {"Resource Groups Tagging API"},
 }
 
-// ServiceEndpoint is where one AWS service is reached, for clusters of every region.
-type ServiceEndpoint struct {
-	URL           string
-	SigningRegion string
-}
-
 // ServiceEndpoints holds endpoints by the SDK's service ID, such as ec2.ServiceID.
-type ServiceEndpoints map[string]ServiceEndpoint
-
-// GetServiceBaseEndpoint lets the SDK's clients find the URLs when the value is among an aws.Config's ConfigSources.
-func (e ServiceEndpoints) GetServiceBaseEndpoint(_ context.Context, serviceID string) (string, bool, error) {
-	endpoint, found := e[serviceID]
-	return endpoint.URL, found, nil
-}
+type ServiceEndpoints client.Endpoints
 
 // Set adds the endpoints of a --service-endpoints value.
 func (e *ServiceEndpoints) Set(value string) error {
@@ -72,7 +61,7 @@ func (e ServiceEndpoints) add(region, entry string) error {
 		return fmt.Errorf("service %s needs a URL that starts with https:// or http://", service)
 	}
 	for _, id := range ids {
-		e[id] = ServiceEndpoint{URL: address, SigningRegion: region}
+		e[id] = client.Endpoint{URL: address, SigningRegion: region}
 	}
 	return nil
 }

@@ -13,6 +13,9 @@ import (
 	_ "k8s.io/component-base/logs/json/register" // Offers --logging-format=json.
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
 
 // Options configure a manager. Start from DefaultOptions. An address of "0" turns its listener off.
@@ -67,6 +70,8 @@ type Options struct {
 	AWS *aws.Config
 	// Settle is how long a create with an unknown outcome may stay unseen before it counts as failed. It has no flag.
 	Settle time.Duration
+	// PollTick is how often the cloud is asked about what a pass is waiting for.
+	PollTick time.Duration
 
 	// ignored lists the flags that were given and have no effect.
 	ignored []ignoredFlag
@@ -84,7 +89,8 @@ func DefaultOptions() Options {
 		WebhookPort:        9443,
 		TLSMinVersion:      "VersionTLS12",
 		Logging:            logsv1.NewLoggingConfiguration(),
-		Settle:             20 * time.Second,
+		Settle:             engine.DefaultSettle,
+		PollTick:           watch.DefaultTick,
 	}
 }
 

@@ -18,7 +18,8 @@ import (
 
 // Account is AWS as one identity sees it in one region. Its batches and caches serve no other identity.
 type Account struct {
-	Region string
+	Region    string
+	Endpoints Endpoints
 
 	EC2     *ec2.Client
 	Classic *elb.Client
@@ -44,13 +45,11 @@ type Caches struct {
 
 func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
 	a := &Account{
-		Region:  cfg.Region,
-		EC2:     ec2.NewFromConfig(cfg, func(o *ec2.Options) { endpoints.set(&o.BaseEndpoint, ec2.ServiceID) }),
-		Classic: elb.NewFromConfig(cfg, func(o *elb.Options) { endpoints.set(&o.BaseEndpoint, elb.ServiceID) }),
-		ELB:     elbv2.NewFromConfig(cfg, func(o *elbv2.Options) { endpoints.set(&o.BaseEndpoint, elbv2.ServiceID) }),
-		Secrets: secretsmanager.NewFromConfig(cfg, func(o *secretsmanager.Options) {
-			endpoints.set(&o.BaseEndpoint, secretsmanager.ServiceID)
-		}),
+		Region: cfg.Region, Endpoints: endpoints,
+		EC2:     ec2.NewFromConfig(endpoints.apply(cfg, ec2.ServiceID)),
+		Classic: elb.NewFromConfig(endpoints.apply(cfg, elb.ServiceID)),
+		ELB:     elbv2.NewFromConfig(endpoints.apply(cfg, elbv2.ServiceID)),
+		Secrets: secretsmanager.NewFromConfig(endpoints.apply(cfg, secretsmanager.ServiceID)),
 	}
 	a.Tables = newTables(a.EC2)
 	a.balancers = newBalancers(a.Classic, a.ELB)

@@ -11,13 +11,17 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// Endpoints maps the SDK's service IDs to URLs that replace the usual ones.
-type Endpoints map[string]string
+// Endpoint is where one service is reached, for every region.
+type Endpoint struct{ URL, SigningRegion string }
 
-func (e Endpoints) set(endpoint **string, service string) {
-	if url, ok := e[service]; ok {
-		*endpoint = &url
+// Endpoints replace the usual ones. The keys are the SDK's service IDs.
+type Endpoints map[string]Endpoint
+
+func (e Endpoints) apply(cfg aws.Config, service string) aws.Config {
+	if endpoint, ok := e[service]; ok {
+		cfg.BaseEndpoint, cfg.Region = &endpoint.URL, endpoint.SigningRegion
 	}
+	return cfg
 }
 
 // Pool hands out the one Account for each region.

@@ -1,0 +1,216 @@
+// Package cluster is the AWSCluster kind: its spec becomes a graph of a network, security groups and load balancers.
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	kube "sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/admission"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/identity"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const kindName = "AWSCluster"
+
+// The topics of the graph's resources.
+const (
+	vpcTopic      = string(infrav1.VpcReadyCondition)
+	subnetTopic   = string(infrav1.SubnetsReadyCondition)
+	gatewayTopic  = string(infrav1.InternetGatewayReadyCondition)
+	natTopic      = string(infrav1.NatGatewaysReadyCondition)
+	routeTopic    = string(infrav1.RouteTablesReadyCondition)
+	groupTopic    = string(infrav1.ClusterSecurityGroupsReadyCondition)
+	balancerTopic = string(infrav1.LoadBalancerReadyCondition)
+)
+
+var topics = []controller.Topic{
+	{Type: infrav1.VpcReadyCondition, Waiting: infrav1.VpcCreationStartedReason, Failed: infrav1.VpcReconciliationFailedReason, Always: true},
+	{Type: infrav1.SecondaryCidrsReadyCondition, Failed: infrav1.SecondaryCidrReconciliationFailedReason, Always: true},
+	{Type: infrav1.SubnetsReadyCondition, Failed: infrav1.SubnetsReconciliationFailedReason, Always: true},
+	{Type: infrav1.InternetGatewayReadyCondition, Failed: infrav1.InternetGatewayFailedReason, Always: true},
+	{Type: infrav1.CarrierGatewayReadyCondition, Failed: infrav1.CarrierGatewayFailedReason, Always: true},
+	{Type: infrav1.EgressOnlyInternetGatewayReadyCondition, Failed: infrav1.EgressOnlyInternetGatewayFailedReason, Always: true},
+	{Type: infrav1.NatGatewaysReadyCondition, Waiting: infrav1.NatGatewaysCreationStartedReason, Failed: infrav1.NatGatewaysReconciliationFailedReason, Always: true},
+	{Type: infrav1.RouteTablesReadyCondition, Failed: infrav1.RouteTableReconciliationFailedReason, Always: true},
+	{Type: infrav1.VpcEndpointsReadyCondition, Failed: infrav1.VpcEndpointsReconciliationFailedReason, Always: true},
+	{Type: infrav1.ClusterSecurityGroupsReadyCondition, Failed: infrav1.ClusterSecurityGroupReconciliationFailedReason, Always: true},
+	{Type: infrav1.BastionHostReadyCondition, Waiting: infrav1.BastionCreationStartedReason, Failed: infrav1.BastionHostFailedReason},
+	{
+		Type: infrav1.LoadBalancerReadyCondition, Waiting: infrav1.WaitForDNSNameReason, Failed: infrav1.LoadBalancerFailedReason, Always: true,
+		Reasons: []string{infrav1.WaitForDNSNameResolveReason, infrav1.WaitForExternalControlPlaneEndpointReason},
+	},
+	{Type: infrav1.S3BucketReadyCondition, Failed: infrav1.S3BucketFailedReason, Always: true},
+	{Type: infrav1.PrincipalCredentialRetrievedCondition, Failed: infrav1.PrincipalCredentialRetrievalFailedReason, Always: true},
+	{
+		Type: infrav1.PrincipalUsageAllowedCondition, Failed: infrav1.PrincipalUsageUnauthorizedReason, Always: true,
+		Reasons: []string{infrav1.SourcePrincipalUsageUnauthorizedReason},
+	},
+}
+
+// Options are the manager's settings for clusters.
+type Options struct {
+	// TagUsersSubnets puts discovery tags on the subnets of a VPC that the user brought.
+	TagUsersSubnets bool
+}
+
+// Kind returns the AWSCluster kind.
+func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWSCluster] {
+	return controller.Kind[*infrav1.AWSCluster]{
+		Name: kindName, Finalizer: infrav1.ClusterFinalizer, Topics: topics,
+		New: func() *infrav1.AWSCluster { return &infrav1.AWSCluster{} },
+		Watch: func(b *builder.Builder) *builder.Builder {
+			return b.
+				Watches(&clusterv1.Cluster{}, controller.Wake(infraName), controller.When(controller.IsPaused)).
+				Watches(&infrav1.AWSMachine{}, controller.WhenGone(awaiting(accounts.Kube)))
+		},
+		Begin: func(ctx context.Context, obj *infrav1.AWSCluster, ledger *engine.Ledger) (controller.Job, error) {
+			name := controller.OwnerName(obj, "Cluster")
+			if ledger != nil {
+				name = cmp.Or(ledger.Place.Cluster, name)
+			}
+			if controller.Deleting(obj) {
+				name = cmp.Or(name, NameOf(obj))
+			}
+			if name == "" || annotations.IsExternallyManaged(obj) {
+				return nil, nil
+			}
+			core, err := controller.Find[clusterv1.Cluster](ctx, accounts.Kube, obj.Namespace, name)
+			spec := obj.Spec.DeepCopy()
+			admission.DefaultCluster(spec)
+			return &job{
+				Options: opts, accounts: accounts, obj: obj, core: core, spec: spec, name: convention.Cluster(name),
+				inherited: ledger == nil && slices.Contains(obj.Finalizers, infrav1.ClusterFinalizer),
+			}, err
+		},
+	}
+}
+
+func infraName(_ context.Context, c *clusterv1.Cluster) string {
+	if c.Spec.InfrastructureRef.Kind != kindName {
+		return ""
+	}
+	return c.Spec.InfrastructureRef.Name
+}
+
+// awaiting picks the AWSCluster whose deletion may be waiting for an object.
+func awaiting(c kube.Reader) func(context.Context, kube.Object) string {
+	return func(ctx context.Context, member kube.Object) string {
+		infra, _ := Find(ctx, c, member.GetNamespace(), member.GetLabels()[clusterv1.ClusterNameLabel])
+		if infra == nil || !controller.Deleting(infra) {
+			return ""
+		}
+		return infra.Name
+	}
+}
+
+// Find returns a Cluster's AWSCluster, or nil. It works when the Cluster itself is gone.
+func Find(ctx context.Context, c kube.Reader, namespace, cluster string) (*infrav1.AWSCluster, error) {
+	core, err := controller.Find[clusterv1.Cluster](ctx, c, namespace, cluster)
+	if err != nil {
+		return nil, err
+	}
+	if core != nil {
+		return controller.Find[infrav1.AWSCluster](ctx, c, namespace, infraName(ctx, core))
+	}
+	var all infrav1.AWSClusterList
+	err = c.List(ctx, &all, kube.InNamespace(namespace))
+	for _, infra := range all.Items {
+		if cluster != "" && NameOf(&infra) == cluster {
+			return &infra, nil
+		}
+	}
+	return nil, err
+}
+
+// NameOf returns the name of an AWSCluster's Cluster.
+func NameOf(infra *infrav1.AWSCluster) string {
+	return cmp.Or(controller.OwnerName(infra, "Cluster"), infra.Labels[clusterv1.ClusterNameLabel], infra.Name)
+}
+
+// job is one pass over an AWSCluster.
+type job struct {
+	Options
+	accounts identity.Accounts
+	obj      *infrav1.AWSCluster
+	core     *clusterv1.Cluster // nil once it is gone
+	// spec is the object's with defaults, so that nothing relies on a webhook having run.
+	spec *infrav1.AWSClusterSpec
+	name convention.Cluster
+	// inherited means that another controller may have begun the work.
+	inherited bool
+
+	account *client.Account
+	built   *blueprint
+}
+
+func (j *job) Paused() bool      { return controller.IsPaused(j.core) }
+func (j *job) Provisioned() bool { return j.obj.Status.Ready || j.spec.ControlPlaneEndpoint.Host != "" }
+
+func (j *job) Connect(ctx context.Context) (place engine.Place, err error) {
+	if controller.Deleting(j.obj) {
+		if err := j.awaitMembers(ctx); err != nil {
+			return place, err
+		}
+	} else if j.core == nil {
+		return place, engine.Wait("waiting for Cluster %s", j.name)
+	}
+	place = identity.PlaceOf(string(j.name), j.spec)
+	j.account, err = j.accounts.Open(ctx, j.obj.Namespace, place)
+	if engine.HasReason(err, infrav1.PrincipalUsageUnauthorizedReason) || engine.HasReason(err, infrav1.SourcePrincipalUsageUnauthorizedReason) {
+		return place, controller.About(infrav1.PrincipalUsageAllowedCondition, err)
+	}
+	return place, controller.About(infrav1.PrincipalCredentialRetrievedCondition, err)
+}
+
+// awaitMembers keeps the network until the machines in it are gone.
+func (j *job) awaitMembers(ctx context.Context) error {
+	machines, err := controller.Members(ctx, j.accounts.Kube, &infrav1.AWSMachineList{}, j.obj.Namespace, string(j.name))
+	if len(machines) > 0 {
+		return engine.Wait("the cluster still has the AWSMachines %s; it goes once they are deleted", engine.Some(machines))
+	}
+	return err
+}
+
+func (j *job) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
+	tracers := resource.NetworkTracers(j.account)
+	if j.inherited && j.spec.NetworkSpec.VPC.ID == "" {
+		tracers = append(tracers, resource.Inheritance(j.account.VPCs, resource.SortVPC, client.Tags{j.name.OwnerKey(): convention.Owned}))
+	}
+	return resource.Traces(ctx, owner, tracers...)
+}
+
+func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
+	facts, err := j.survey(ctx, ledger)
+	if err != nil {
+		return nil, err
+	}
+	b := &blueprint{
+		Options: j.Options, Graph: &engine.Graph{}, facts: facts, ledger: ledger, account: j.account,
+		spec: j.spec, name: j.name, namespace: j.obj.Namespace, port: j.port(), deleting: controller.Deleting(j.obj),
+	}
+	if err := b.draw(); err != nil {
+		return nil, err
+	}
+	j.built = b
+	return b.Graph, nil
+}
+
+// port is the API server's, as clients reach it.
+func (j *job) port() int32 {
+	var wanted int32
+	if j.core != nil {
+		wanted = j.core.Spec.ClusterNetwork.APIServerPort
+	}
+	return cmp.Or(j.spec.ControlPlaneEndpoint.Port, wanted, infrav1.DefaultAPIServerPort)
+}

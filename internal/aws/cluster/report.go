@@ -1,0 +1,188 @@
+package cluster
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"k8s.io/utils/ptr"
+	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Report writes IDs into the spec as CAPA does, and fills the status. What the pass did not see keeps its old value.
+func (j *job) Report(outcomes []engine.Outcome) {
+	b := j.built
+	if b == nil || b.deleting {
+		return
+	}
+	spec, status := &j.obj.Spec, &j.obj.Status
+	b.reportVPC(&spec.NetworkSpec.VPC)
+	if spec.NetworkSpec.VPC.ID != "" {
+		spec.NetworkSpec.Subnets = client.Each(b.subnets, b.reportSubnet)
+	}
+	b.reportNetwork(&status.Network)
+	if slices.ContainsFunc(outcomes, func(o engine.Outcome) bool { return !o.Ready }) {
+		return
+	}
+	if spec.ControlPlaneEndpoint.Host == "" {
+		spec.ControlPlaneEndpoint = capi.APIEndpoint{Host: status.Network.APIServerELB.DNSName, Port: b.port}
+	}
+	status.FailureDomains = b.failureDomains(status.FailureDomains, status.Network.APIServerELB.AvailabilityZones)
+	status.Ready = true
+}
+
+func (b *blueprint) reportVPC(spec *infrav1.VPCSpec) {
+	if vpc := b.vpcValue.Get(); vpc.ID != "" {
+		spec.ID, spec.Tags = vpc.ID, shownTags(vpc.Tags)
+		if !b.managed || spec.CidrBlock == "" {
+			spec.CidrBlock = aws.ToString(vpc.AWS.CidrBlock)
+		}
+	}
+	spec.InternetGatewayID = cmp.Or(client.Optional(b.gateway.Get()), spec.InternetGatewayID)
+}
+
+// shownTags leaves out Capstan's own, which a copy of the object must not seem to hold.
+func shownTags(tags client.Tags) infrav1.Tags {
+	shown := infrav1.Tags(maps.Clone(tags))
+	delete(shown, client.OwnerTag)
+	delete(shown, client.ClaimTag)
+	return shown
+}
+
+func (b *blueprint) reportSubnet(s *subnet) infrav1.SubnetSpec {
+	entry := s.SubnetSpec
+	entry.ResourceID = cmp.Or(entry.ResourceID, s.id.Get())
+	if entry.ResourceID == "" {
+		return entry
+	}
+	entry.ZoneType = cmp.Or(entry.ZoneType, new(infrav1.ZoneTypeAvailabilityZone))
+	table, _ := s.tableNode.Found()
+	entry.RouteTableID = cmp.Or(client.Optional(cmp.Or(table.ID, b.effectiveTable(s).ID)), entry.RouteTableID)
+	for _, n := range b.nats {
+		if gateway := n.value(); aws.ToString(gateway.AWS.SubnetId) == entry.ResourceID {
+			entry.NatGatewayID = &gateway.ID
+		}
+	}
+	if s.secondary { // Machines go by the entry.
+		entry.Tags = infrav1.Tags(client.Tags(entry.Tags).With(client.Tags{convention.AssociationTag: "secondary"}))
+	}
+	return entry
+}
+
+func (b *blueprint) reportNetwork(status *infrav1.NetworkStatus) {
+	if ips := b.natIPs().Get(); len(ips) == len(b.nats) {
+		status.NatGatewaysIPs = ips
+	}
+	groups := map[infrav1.SecurityGroupRole]infrav1.SecurityGroup{}
+	for role, g := range b.groups {
+		if seen := g.value.Get(); seen.ID != "" {
+			groups[role] = groupStatus(seen)
+		} else if old, ok := status.SecurityGroups[role]; ok {
+			groups[role] = old
+		}
+	}
+	status.SecurityGroups = groups
+	for i, lb := range b.balancers {
+		if lb.value.Get().AWS.DNSName != "" {
+			*[]*infrav1.LoadBalancer{&status.APIServerELB, &status.SecondaryAPIServerELB}[i] = lb.status()
+		}
+	}
+}
+
+// statusProtocols are those that the status's schema takes, by the names that EC2 uses.
+var statusProtocols = map[string]infrav1.SecurityGroupProtocol{"-1": "-1", "4": "4", "tcp": "tcp", "udp": "udp", "icmp": "icmp", "icmpv6": "58", "50": "50"}
+
+func groupStatus(g client.SecurityGroup) infrav1.SecurityGroup {
+	status := infrav1.SecurityGroup{ID: g.ID, Name: aws.ToString(g.AWS.GroupName), Tags: shownTags(g.Tags)}
+	for _, r := range resource.RulesOf(g.AWS.IpPermissions) {
+		rule := infrav1.IngressRule{Description: r.Description, Protocol: statusProtocols[r.Protocol], FromPort: int64(r.From), ToPort: int64(r.To)}
+		switch source := []string{r.Source}; {
+		case rule.Protocol == "":
+			continue
+		case strings.HasPrefix(r.Source, "sg-"):
+			rule.SourceSecurityGroupIDs = source
+		case strings.Contains(r.Source, ":"):
+			rule.IPv6CidrBlocks = source
+		default:
+			rule.CidrBlocks = source
+		}
+		status.IngressRules = append(status.IngressRules, rule)
+	}
+	return status
+}
+
+func (lb *balancer) status() infrav1.LoadBalancer {
+	seen := lb.value.Get()
+	status := infrav1.LoadBalancer{
+		Name: lb.name, DNSName: seen.AWS.DNSName, Scheme: infrav1.ELBScheme(seen.AWS.Scheme), LoadBalancerType: lb.spec.LoadBalancerType,
+		AvailabilityZones: seen.AWS.Zones, SubnetIDs: seen.AWS.Subnets, SecurityGroupIDs: seen.AWS.Groups, Tags: shownTags(seen.Tags),
+		LoadBalancerIPAddressType: infrav1.LoadBalancerIPAddressType(seen.AWS.AddressType),
+	}
+	if seen.AWS.Classic != nil {
+		lb.classicStatus(seen, &status)
+		return status
+	}
+	status.ARN = seen.ID
+	if !lb.brought {
+		status.ELBAttributes = map[string]*string{crossZoneKey: new(strconv.FormatBool(lb.spec.CrossZoneLoadBalancing))}
+	}
+	for _, f := range lb.ports {
+		if group, ok := f.group.Found(); ok {
+			status.ELBListeners = append(status.ELBListeners, infrav1.Listener{Protocol: infrav1.ELBProtocolTCP, Port: int64(f.port), TargetGroup: targetGroupStatus(group.Value)})
+		}
+	}
+	return status
+}
+
+func targetGroupStatus(g client.TargetGroup) infrav1.TargetGroupSpec {
+	check := resource.CheckOf(g)
+	return infrav1.TargetGroupSpec{
+		Name: aws.ToString(g.AWS.TargetGroupName), Port: int64(aws.ToInt32(g.AWS.Port)), Protocol: infrav1.ELBProtocolTCP,
+		VpcID: g.VPC, IPType: infrav1.TargetGroupIPType(g.AWS.IpAddressType),
+		HealthCheck: &infrav1.TargetGroupHealthCheck{
+			Protocol: &check.Protocol, Port: &check.Port, Path: client.Optional(check.Path),
+			IntervalSeconds: new(int64(check.Interval)), TimeoutSeconds: new(int64(check.Timeout)),
+			ThresholdCount: new(int64(check.Healthy)), UnhealthyThresholdCount: new(int64(check.Unhealthy)),
+		},
+	}
+}
+
+func (lb *balancer) classicStatus(seen client.Balancer, status *infrav1.LoadBalancer) {
+	if !lb.brought {
+		status.ClassicElbAttributes = infrav1.ClassicELBAttributes{IdleTimeout: classicIdle, CrossZoneLoadBalancing: lb.spec.CrossZoneLoadBalancing}
+	}
+	for _, d := range seen.AWS.Classic.ListenerDescriptions {
+		status.ClassicELBListeners = append(status.ClassicELBListeners, infrav1.ClassicELBListener{
+			Protocol: infrav1.ELBProtocol(aws.ToString(d.Listener.Protocol)), Port: int64(d.Listener.LoadBalancerPort),
+			InstanceProtocol: infrav1.ELBProtocol(aws.ToString(d.Listener.InstanceProtocol)), InstancePort: int64(aws.ToInt32(d.Listener.InstancePort)),
+		})
+	}
+	slices.SortFunc(status.ClassicELBListeners, func(a, b infrav1.ClassicELBListener) int { return cmp.Compare(a.Port, b.Port) })
+	if check := seen.AWS.Classic.HealthCheck; check != nil {
+		status.HealthCheck = &infrav1.ClassicELBHealthCheck{
+			Target:   aws.ToString(check.Target),
+			Interval: time.Duration(aws.ToInt32(check.Interval)) * time.Second, Timeout: time.Duration(aws.ToInt32(check.Timeout)) * time.Second,
+			HealthyThreshold: int64(ptr.Deref(check.HealthyThreshold, 0)), UnhealthyThreshold: int64(ptr.Deref(check.UnhealthyThreshold, 0)),
+		}
+	}
+}
+
+// failureDomains has each zone with a private subnet. One that has been published stays, as machines may be in it.
+func (b *blueprint) failureDomains(old capi.FailureDomains, balanced []string) capi.FailureDomains {
+	domains := capi.FailureDomains{}
+	maps.Copy(domains, old)
+	for _, s := range onePerZone(b.subnets, isPrivate) {
+		domains[s.AvailabilityZone] = capi.FailureDomainSpec{ControlPlane: slices.Contains(balanced, s.AvailabilityZone)}
+	}
+	return domains
+}

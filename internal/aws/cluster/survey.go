@@ -1,0 +1,142 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/lookup"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// facts are what the shape of the graph depends on, beside the spec.
+type facts struct {
+	// managed means that the VPC is the cluster's own.
+	managed bool
+	vpcID   string
+	// zones are read only if the spec leaves some open.
+	zones []string
+
+	// The rest is read only where the cluster has things that Capstan did not make.
+	surveyed bool
+	vpc      client.VPC
+	subnets  []client.Subnet
+	tables   []client.RouteTable
+	nats     []client.NATGateway
+	groups   []client.SecurityGroup
+	gateways []client.InternetGateway
+
+	balancers map[string]existingBalancer
+}
+
+// existingBalancer is a load balancer that has a wanted name.
+type existingBalancer struct {
+	client.Balancer
+	targetGroups []client.TargetGroup
+}
+
+func (j *job) survey(ctx context.Context, ledger *engine.Ledger) (*facts, error) {
+	record, network := ledger.Resources[resource.SortVPC], j.spec.NetworkSpec
+	f := &facts{managed: true, vpcID: cmp.Or(record.ID, network.VPC.ID)}
+	if network.VPC.ID != "" && network.VPC.ID != f.vpcID {
+		return nil, engine.Block(engine.ReasonImmutable, "network.vpc.id is %s, but the cluster already has %s; delete the cluster and create it anew", network.VPC.ID, f.vpcID)
+	}
+	var all errgroup.Group
+	if f.vpcID != "" && !madeAll(ledger, network.Subnets) {
+		all.Go(func() error { return j.surveyVPC(ctx, ledger, f) })
+	}
+	if len(network.Subnets) == 0 || slices.ContainsFunc(network.Subnets, func(s infrav1.SubnetSpec) bool { return s.AvailabilityZone == "" }) {
+		all.Go(func() error {
+			zones, err := lookup.Zones(ctx, j.account)
+			f.zones = lookup.OrdinaryZones(zones)
+			return controller.About(infrav1.SubnetsReadyCondition, err)
+		})
+	}
+	all.Go(func() error {
+		return controller.About(infrav1.LoadBalancerReadyCondition, j.surveyBalancers(ctx, ledger, f))
+	})
+	return f, all.Wait()
+}
+
+// madeAll reports whether Capstan made the VPC and every listed subnet that exists.
+func madeAll(ledger *engine.Ledger, subnets infrav1.Subnets) bool {
+	made := func(key string) bool { return ledger.Resources[key].Attempt > 0 }
+	return made(resource.SortVPC) && !slices.ContainsFunc(subnets, func(s infrav1.SubnetSpec) bool {
+		return convention.SubnetID(s) != "" && !made(resource.Key(resource.SortSubnet, s.ID))
+	})
+}
+
+func (j *job) surveyVPC(ctx context.Context, ledger *engine.Ledger, f *facts) error {
+	var all errgroup.Group
+	var vpcs []client.VPC
+	all.Go(func() (err error) { vpcs, err = j.account.VPCs.ByID(ctx, f.vpcID); return err })
+	all.Go(func() (err error) { f.subnets, err = j.account.Subnets.ByVPC(ctx, f.vpcID); return err })
+	all.Go(func() (err error) { f.tables, err = j.account.RouteTables.ByVPC(ctx, f.vpcID); return err })
+	all.Go(func() (err error) { f.nats, err = j.account.NATGateways.ByVPC(ctx, f.vpcID); return err })
+	all.Go(func() (err error) { f.groups, err = j.account.SecurityGroups.ByVPC(ctx, f.vpcID); return err })
+	if err := all.Wait(); err != nil {
+		return err
+	}
+	f.surveyed = true
+	f.managed = ledger.Resources[resource.SortVPC].MayExist()
+	if len(vpcs) == 0 {
+		if f.managed || controller.Deleting(j.obj) {
+			return nil
+		}
+		return engine.Block(lookup.ReasonNoMatch, "network.vpc.id: there is no VPC %s in %s", f.vpcID, j.account.Region)
+	}
+	// The ID alone does not make a VPC the user's: CAPA writes its own into the spec.
+	f.vpc = vpcs[0]
+	if f.managed = f.managed || mayInherit(j.name, ledger, f.vpc.Tags); !f.managed {
+		return nil
+	}
+	var err error
+	f.gateways, err = j.account.InternetGateways.List(ctx, client.Filter("attachment.vpc-id", f.vpcID))
+	return err
+}
+
+// mayInherit reports whether a resource was made for this cluster. CAPA's tag alone would also fit a cluster of the same
+// name in another namespace.
+func mayInherit(name convention.Cluster, ledger *engine.Ledger, tags client.Tags) bool {
+	claim, _ := resource.ClaimOf(tags)
+	return claim == ledger.Claim || claim == "" && name.Owns(tags)
+}
+
+func (j *job) surveyBalancers(ctx context.Context, ledger *engine.Ledger, f *facts) error {
+	f.balancers = map[string]existingBalancer{}
+	for _, lb := range convention.Balancers(j.spec) {
+		name := j.name.BalancerName(j.obj.Namespace, lb)
+		if ledger.Resources[resource.Key(sortBalancer, name)].Attempt > 0 {
+			continue
+		}
+		named, err := j.account.BalancersOf(convention.IsClassic(lb)).Get(ctx, name)
+		if err != nil {
+			return err
+		}
+		for _, balancer := range named {
+			existing := existingBalancer{Balancer: balancer}
+			if !convention.IsClassic(lb) {
+				if existing.targetGroups, err = j.account.TargetGroups.Get(ctx, balancer.ID); err != nil {
+					return err
+				}
+			}
+			f.balancers[name] = existing
+		}
+	}
+	return nil
+}
+
+// first returns the first item that passes, or the zero value.
+func first[T any](items []T, pass func(T) bool) (item T) {
+	if at := slices.IndexFunc(items, pass); at >= 0 {
+		return items[at]
+	}
+	return item
+}

@@ -1,0 +1,82 @@
+package launch
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"sigs.k8s.io/cluster-api/util/annotations"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/lookup"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Subnet is a subnet that instances can be launched in.
+type Subnet struct {
+	ID, Zone string
+	// Public is known only for those that the AWSCluster lists.
+	Public bool
+}
+
+// ListedSubnets returns the AWSCluster's subnets that may be chosen by default, in its order.
+func (h *Home) ListedSubnets() []Subnet {
+	var subnets []Subnet
+	for _, s := range h.Infra.Spec.NetworkSpec.Subnets {
+		if id := convention.SubnetID(s); id != "" && !s.IsEdge() && !convention.IsSecondary(client.Tags(s.Tags)) {
+			subnets = append(subnets, Subnet{ID: id, Zone: s.AvailabilityZone, Public: s.IsPublic})
+		}
+	}
+	return subnets
+}
+
+// Subnets resolves references. Subnets that are set aside for pods do not count.
+func (h *Home) Subnets(ctx context.Context, field string, refs ...infrav1.AWSResourceReference) ([]Subnet, error) {
+	network := h.Infra.Spec.NetworkSpec
+	found, err := lookup.Subnets(h.Account).Resolve(ctx, field, network.VPC.ID, refs...)
+	if err != nil {
+		return nil, err
+	}
+	usable := client.Where(found, func(s client.Subnet) bool { return !convention.IsSecondary(s.Tags) })
+	if len(usable) == 0 {
+		return nil, engine.Block(lookup.ReasonNoMatch, "%s matches only %s, which the tag %s sets aside for pods", field, engine.Some(client.IDs(found)), convention.AssociationTag)
+	}
+	return client.Each(usable, func(s client.Subnet) Subnet {
+		public := slices.ContainsFunc(network.Subnets, func(listed infrav1.SubnetSpec) bool { return listed.IsPublic && convention.SubnetID(listed) == s.ID })
+		return Subnet{ID: s.ID, Zone: aws.ToString(s.AWS.AvailabilityZone), Public: public}
+	}), nil
+}
+
+// ExternallyManaged reports whether someone else provides the cluster's infrastructure.
+func (h *Home) ExternallyManaged() bool { return annotations.IsExternallyManaged(h.Infra) }
+
+// Groups are an instance's security groups.
+type Groups struct{ Core, Additional []string }
+
+// All returns each group once.
+func (g Groups) All() []string { return slices.Concat(g.Core, engine.Without(g.Additional, g.Core)) }
+
+// Groups returns the cluster's security groups for a role, and the additional ones.
+func (h *Home) Groups(ctx context.Context, controlPlane bool, additional []infrav1.AWSResourceReference) (groups Groups, err error) {
+	roles := []infrav1.SecurityGroupRole{infrav1.SecurityGroupNode, infrav1.SecurityGroupLB}
+	if controlPlane {
+		roles = append(roles, infrav1.SecurityGroupControlPlane)
+	}
+	if h.ExternallyManaged() {
+		roles = nil
+	}
+	for _, role := range roles {
+		id := h.Infra.Status.Network.SecurityGroups[role].ID
+		if id == "" {
+			return groups, engine.Wait("waiting for the cluster's %s security group", role).Because(infrav1.WaitingForClusterInfrastructureReason)
+		}
+		if !slices.Contains(groups.Core, id) {
+			groups.Core = append(groups.Core, id)
+		}
+	}
+	found, err := lookup.SecurityGroups(h.Account).Resolve(ctx, "additionalSecurityGroups", h.Infra.Spec.NetworkSpec.VPC.ID, additional...)
+	groups.Additional = client.IDs(found)
+	return groups, err
+}

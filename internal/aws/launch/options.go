@@ -1,0 +1,45 @@
+package launch
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"k8s.io/utils/ptr"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+)
+
+// Metadata returns the options of the instance metadata service, with CAPA's defaults.
+func Metadata(spec *infrav1.InstanceMetadataOptions) types.InstanceMetadataOptionsRequest {
+	o := ptr.Deref(spec, infrav1.InstanceMetadataOptions{})
+	return types.InstanceMetadataOptionsRequest{
+		HttpEndpoint:            types.InstanceMetadataEndpointState(cmp.Or(o.HTTPEndpoint, "enabled")),
+		HttpProtocolIpv6:        types.InstanceMetadataProtocolState(cmp.Or(o.HTTPProtocolIPv6, "disabled")),
+		HttpTokens:              types.HttpTokensState(cmp.Or(o.HTTPTokens, "optional")),
+		InstanceMetadataTags:    types.InstanceMetadataTagsState(cmp.Or(o.InstanceMetadataTags, "disabled")),
+		HttpPutResponseHopLimit: aws.Int32(int32(cmp.Or(o.HTTPPutResponseHopLimit, 1))),
+	}
+}
+
+// DNSNames returns the options for an instance's private host name.
+func DNSNames(spec *infrav1.PrivateDNSName) types.PrivateDnsNameOptionsRequest {
+	o := ptr.Deref(spec, infrav1.PrivateDNSName{})
+	return types.PrivateDnsNameOptionsRequest{
+		HostnameType:                 types.HostnameType(aws.ToString(o.HostnameType)),
+		EnableResourceNameDnsARecord: o.EnableResourceNameDNSARecord, EnableResourceNameDnsAAAARecord: o.EnableResourceNameDNSAAAARecord,
+	}
+}
+
+// Market returns how an instance is bought, or nil for on demand. A spot instance is never restarted: its machine is
+// replaced instead.
+func Market(market infrav1.MarketType, spot *infrav1.SpotMarketOptions) *types.InstanceMarketOptionsRequest {
+	if spot == nil && market != infrav1.MarketTypeSpot {
+		return nil
+	}
+	return &types.InstanceMarketOptionsRequest{MarketType: types.MarketTypeSpot, SpotOptions: &types.SpotMarketOptions{
+		SpotInstanceType: types.SpotInstanceTypeOneTime, InstanceInterruptionBehavior: types.InstanceInterruptionBehaviorTerminate,
+		MaxPrice: client.Optional(aws.ToString(ptr.Deref(spot, infrav1.SpotMarketOptions{}).MaxPrice)),
+	}}
+}

@@ -1,0 +1,86 @@
+// Package lookup answers the questions that a spec leaves open: which subnets and security groups a reference means,
+// which image to boot, which zones there are.
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/batch"
+)
+
+// Reasons of lookups that failed.
+const (
+	ReasonNoMatch   = "NoMatch"
+	ReasonAmbiguous = "AmbiguousMatch"
+)
+
+// Resolver turns ID-or-filters references into resources of one type.
+type Resolver[T any] struct {
+	noun, idFilter string
+	table          *client.Table[T]
+	cache          *batch.Cache[[]client.Item[T]]
+}
+
+// Subnets returns the resolver of subnets.
+func Subnets(a *client.Account) Resolver[types.Subnet] {
+	return Resolver[types.Subnet]{"subnet", "subnet-id", a.Subnets, &a.SubnetMatches}
+}
+
+// SecurityGroups returns the resolver of security groups.
+func SecurityGroups(a *client.Account) Resolver[types.SecurityGroup] {
+	return Resolver[types.SecurityGroup]{"security group", "group-id", a.SecurityGroups, &a.GroupMatches}
+}
+
+// Resolve looks each reference up by itself and joins the results, in the order of the references and then of IDs.
+// One that matches nothing is an error that quotes it. Where one has matches in the VPC, those elsewhere do not count.
+func (r Resolver[T]) Resolve(ctx context.Context, field, vpc string, refs ...infrav1.AWSResourceReference) ([]client.Item[T], error) {
+	var all []client.Item[T]
+	for _, ref := range refs {
+		matches, err := r.matches(ctx, ref)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", field, err)
+		}
+		if inside := client.Where(matches, func(i client.Item[T]) bool { return i.VPC == vpc }); len(inside) > 0 {
+			matches = inside
+		}
+		all = append(all, client.Where(matches, func(i client.Item[T]) bool { return !slices.Contains(client.IDs(all), i.ID) })...)
+	}
+	return all, nil
+}
+
+func (r Resolver[T]) matches(ctx context.Context, ref infrav1.AWSResourceReference) ([]client.Item[T], error) {
+	filters := client.Each(ref.Filters, func(f infrav1.Filter) types.Filter { return client.Filter(f.Name, f.Values...) })
+	if id := aws.ToString(ref.ID); id != "" {
+		filters = append(filters, client.Filter(r.idFilter, id))
+	}
+	if len(filters) == 0 { // To EC2 that would mean everything.
+		return nil, engine.Block(ReasonNoMatch, "a reference has neither an id nor filters; give one of them")
+	}
+	return r.cache.Get(ctx, string(engine.Choose(filters)), func(ctx context.Context) ([]client.Item[T], error) {
+		items, err := r.table.List(ctx, filters...)
+		switch {
+		case client.IgnoreNotFound(err) != nil:
+			return nil, fmt.Errorf("look up %s: %w", Quote(filters), err)
+		case len(items) == 0:
+			return nil, engine.Block(ReasonNoMatch, "no %s matches %s; correct the reference, or make or tag the %[1]s", r.noun, Quote(filters))
+		}
+		slices.SortFunc(items, func(a, b client.Item[T]) int { return strings.Compare(a.ID, b.ID) })
+		return items, nil
+	})
+}
+
+// Quote writes filters for a message.
+func Quote(filters []types.Filter) string {
+	return "[" + strings.Join(client.Each(filters, func(f types.Filter) string {
+		return aws.ToString(f.Name) + "=" + strings.Join(f.Values, ",")
+	}), " ") + "]"
+}

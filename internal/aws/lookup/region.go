@@ -1,0 +1,101 @@
+package lookup
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Zones returns the region's zones that the account can use, edge zones included.
+func Zones(ctx context.Context, a *client.Account) ([]types.AvailabilityZone, error) {
+	return a.Zones.Get(ctx, "", func(ctx context.Context) ([]types.AvailabilityZone, error) {
+		out, err := client.OrEmpty(a.EC2.DescribeAvailabilityZones(ctx, &ec2.DescribeAvailabilityZonesInput{}))
+		return out.AvailabilityZones, err
+	})
+}
+
+// OrdinaryZones returns the sorted names of the zones that a cluster may get by default.
+func OrdinaryZones(zones []types.AvailabilityZone) []string {
+	ordinary := client.Where(zones, func(z types.AvailabilityZone) bool {
+		return z.State == types.AvailabilityZoneStateAvailable && (z.OptInStatus == "" || z.OptInStatus == types.AvailabilityZoneOptInStatusOptInNotRequired)
+	})
+	return slices.Sorted(slices.Values(client.Each(ordinary, func(z types.AvailabilityZone) string { return aws.ToString(z.ZoneName) })))
+}
+
+// InstanceType describes an instance type.
+func InstanceType(ctx context.Context, a *client.Account, name string) (types.InstanceTypeInfo, error) {
+	return a.InstanceTypes.Get(ctx, name, func(ctx context.Context) (types.InstanceTypeInfo, error) {
+		out, err := a.EC2.DescribeInstanceTypes(ctx, &ec2.DescribeInstanceTypesInput{InstanceTypes: []types.InstanceType{types.InstanceType(name)}})
+		switch {
+		case err != nil:
+			return types.InstanceTypeInfo{}, fmt.Errorf("instanceType %s: %w", name, err)
+		case len(out.InstanceTypes) == 0:
+			return types.InstanceTypeInfo{}, engine.Block(ReasonNoMatch, "instanceType: %s has no type %s", a.Region, name)
+		}
+		return out.InstanceTypes[0], nil
+	})
+}
+
+// Architecture returns what images an instance type runs. Older policies do not allow the question, and mean x86_64.
+func Architecture(ctx context.Context, a *client.Account, instanceType string) (types.ArchitectureType, error) {
+	if instanceType == "" {
+		return types.ArchitectureTypeX8664, nil
+	}
+	info, err := InstanceType(ctx, a, instanceType)
+	switch {
+	case engine.HasReason(err, client.ReasonPermission):
+		return types.ArchitectureTypeX8664, nil
+	case err != nil:
+		return "", err
+	}
+	if info.ProcessorInfo != nil {
+		for _, arch := range info.ProcessorInfo.SupportedArchitectures {
+			if arch == types.ArchitectureTypeX8664 || arch == types.ArchitectureTypeArm64 {
+				return arch, nil
+			}
+		}
+	}
+	return "", engine.Block(ReasonNoMatch, "instanceType: %s is neither x86_64 nor arm64; choose another, or set ami.id", instanceType)
+}
+
+// CustomDomain returns the DNS domain that a VPC's DHCP options give its instances, or nothing if that is the region's own.
+func CustomDomain(ctx context.Context, a *client.Account, vpc string) (string, error) {
+	return a.Domains.Get(ctx, vpc, func(ctx context.Context) (string, error) {
+		vpcs, err := a.VPCs.List(ctx, client.Filter("vpc-id", vpc))
+		if err != nil || len(vpcs) == 0 || !strings.HasPrefix(aws.ToString(vpcs[0].AWS.DhcpOptionsId), "dopt-") {
+			return "", err
+		}
+		out, err := a.EC2.DescribeDhcpOptions(ctx, &ec2.DescribeDhcpOptionsInput{DhcpOptionsIds: []string{*vpcs[0].AWS.DhcpOptionsId}})
+		if client.IsNotFound(err) || engine.HasReason(err, client.ReasonPermission) {
+			return "", nil // The options of a shared VPC belong to its owner.
+		}
+		if err != nil {
+			return "", err
+		}
+		if domain := domainIn(out.DhcpOptions); domain != "ec2.internal" && domain != a.Region+".compute.internal" {
+			return domain, nil
+		}
+		return "", nil
+	})
+}
+
+// domainIn returns the first domain: the option may list several.
+func domainIn(sets []types.DhcpOptions) string {
+	for _, set := range sets {
+		for _, option := range set.DhcpConfigurations {
+			if aws.ToString(option.Key) == "domain-name" && len(option.Values) > 0 {
+				domain, _, _ := strings.Cut(aws.ToString(option.Values[0].Value), " ")
+				return domain
+			}
+		}
+	}
+	return ""
+}

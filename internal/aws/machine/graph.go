@@ -1,0 +1,74 @@
+package machine
+
+import (
+	"context"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/launch"
+	"github.com/capstan-infra/capstan/internal/aws/lookup"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const sortRegistration = "registration"
+
+func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
+	j.ledger, j.graph = ledger, &engine.Graph{}
+	j.groups = engine.Lookup(j.graph, "security-group-lookup", groupTopic, func(ctx context.Context) (launch.Groups, error) {
+		return j.Groups(ctx, j.owner.controlPlane, j.spec.AdditionalSecurityGroups)
+	})
+	instance := resource.Instance{
+		Base: resource.Base{
+			Account: j.Account, ID: j.knownID(), Tags: j.tags(client.Tags{convention.MachineTag: j.machineName()}),
+			Irreplaceable: "a machine never gets a second instance, so delete the Machine",
+		},
+		Request: j.request, Metadata: launch.Metadata(j.spec.InstanceMetadataOptions), DNSNames: launch.DNSNames(j.spec.PrivateDNSName),
+	}
+	instance.Tags.Former = convention.FormerTags(j.obj.Annotations)
+
+	// Once an attempt has stored its choices, nothing is looked up again: not the image, the subnet or the bootstrap data.
+	record := ledger.Resources[resource.SortInstance]
+	undecided := !j.deleting && j.knownID() == "" && record.ID == "" && record.Choice == nil
+	if undecided {
+		var err error
+		if instance.Launch, err = j.drawLaunch(ctx); err != nil {
+			return nil, err
+		}
+	}
+	j.instance = engine.Add(j.graph, resource.SortInstance, instanceTopic, instance)
+	if err := j.drawStoredData(ctx, undecided); err != nil {
+		return nil, err
+	}
+	engine.Add(j.graph, "security-groups", groupTopic,
+		resource.InstanceGroups{Account: j.Account, Instance: j.instance.ID(), Groups: engine.Map(j.groups, launch.Groups.All)})
+	j.domain = engine.Lookup(j.graph, "dns-domain", instanceTopic, func(ctx context.Context) (string, error) {
+		return lookup.CustomDomain(ctx, j.Account, j.instance.Value().Get().VPC)
+	}, j.instance)
+	j.drawRegistrations()
+	return j.graph, nil
+}
+
+func (j *job) role() string {
+	if j.owner.controlPlane {
+		return "control-plane"
+	}
+	return "node"
+}
+
+func (j *job) tags(fixed ...client.Tags) resource.Tags {
+	return j.Name.Tags(j.role(), j.obj.Name, j.UsersTags(j.spec.AdditionalTags), append(fixed, j.Name.Provided())...)
+}
+
+// drawRegistrations takes a machine out of the load balancers as soon as its Machine is deleted, which is before the drain.
+func (j *job) drawRegistrations() {
+	if !j.owner.controlPlane || j.Infra.Name == "" {
+		return
+	}
+	for _, lb := range convention.Balancers(&j.Infra.Spec) {
+		name := j.Name.BalancerName(j.Namespace, lb)
+		engine.Add(j.graph, resource.Key(sortRegistration, name), balancerTopic, resource.Registration{
+			Account: j.Account, Balancer: name, Classic: convention.IsClassic(lb), Instance: j.instance.InAnyPhase(), Leaving: j.deleting || j.owner.deleting,
+		})
+	}
+}

@@ -1,0 +1,48 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Address is an Elastic IP.
+type Address struct {
+	Base
+	// After holds the address back until it can be of use, since an idle one costs money and quota.
+	After []engine.Dependency
+}
+
+func (r Address) Needs() []engine.Dependency { return r.After }
+
+func (r Address) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Address], error) {
+	return observe(ctx, r.Account.Addresses, self, alwaysReady)
+}
+
+func (r Address) Create(ctx context.Context, self engine.Self) (engine.Found[client.Address], error) {
+	tags := r.tags(self)
+	out, err := client.OrEmpty(r.Account.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
+		Domain: types.DomainTypeVpc, TagSpecifications: tags.On(types.ResourceTypeElasticIp),
+	}))
+	return made(r.Account.Addresses, &types.Address{AllocationId: out.AllocationId, PublicIp: out.PublicIp, Tags: tags.EC2()}, alwaysReady, err)
+}
+
+func (r Address) Diff(self engine.Self, have engine.Found[client.Address]) []engine.Change {
+	return retagEC2(r.Base, self, have.Value)
+}
+
+func (r Address) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Address]) error {
+	_, err := r.Account.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &have.ID})
+	user := have.Value.AWS.NetworkInterfaceId
+	if user == nil {
+		return deleted(ctx, have.ID, err)
+	}
+	if client.HasCode(err, "AuthFailure") { // EC2's answer while a NAT gateway or load balancer holds the address
+		err = engine.Block(engine.ReasonInUse, "%s holds it", *user)
+	}
+	return deleted(ctx, have.ID, err, searching(r.Account.Interfaces, interfaceName, client.Filter("network-interface-id", *user)))
+}

@@ -1,0 +1,137 @@
+package resource
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
+	"github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// ClassicBalancer is a classic load balancer with one TCP listener.
+type ClassicBalancer struct {
+	Balancer
+	Port, InstancePort int32
+	Check              HealthCheck
+}
+
+// Target returns the check in a classic load balancer's spelling.
+func (c HealthCheck) Target() string { return c.Protocol + ":" + c.Port + c.Path }
+
+func (r ClassicBalancer) Traits() engine.Traits {
+	traits := r.Base.Traits()
+	traits.Memo = engine.Digest(r.Check)
+	return traits
+}
+
+func (r ClassicBalancer) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Balancer], error) {
+	named, err := r.Account.ClassicBalancers.Get(ctx, r.Name)
+	if err != nil {
+		return nil, err
+	}
+	return observeNamed(self, named, alwaysReady)
+}
+
+func (r ClassicBalancer) Create(ctx context.Context, self engine.Self) (engine.Found[client.Balancer], error) {
+	_, err := r.Account.Classic.CreateLoadBalancer(ctx, &elb.CreateLoadBalancerInput{
+		LoadBalancerName: &r.Name, Scheme: aws.String(r.scheme()), Subnets: r.Subnets.Get(), SecurityGroups: r.Groups.Get(), Tags: r.tags(self).Classic(),
+		Listeners: []types.Listener{{Protocol: aws.String("TCP"), LoadBalancerPort: r.Port, InstanceProtocol: aws.String("TCP"), InstancePort: &r.InstancePort}},
+	})
+	// The reply says too little to go on with.
+	return engine.Found[client.Balancer]{ID: r.Name, Phase: engine.Pending, State: "new"}, err
+}
+
+func (r ClassicBalancer) Diff(self engine.Self, have engine.Found[client.Balancer]) []engine.Change {
+	lb, groups := have.Value.AWS, r.Groups.Get()
+	// An inherited one keeps the timings of the release that made it, until the check is edited.
+	enforceCheck := !self.Inherited || self.Unapplied(r.Traits().Memo)
+	return slices.Concat(
+		engine.Fixed("scheme", r.scheme(), lb.Scheme),
+		when(enforceCheck && !r.Check.matches(lb.Classic.HealthCheck), "set the health check", func(ctx context.Context) error {
+			return client.Err(r.Account.Classic.ConfigureHealthCheck(ctx, &elb.ConfigureHealthCheckInput{LoadBalancerName: &r.Name, HealthCheck: &types.HealthCheck{
+				Target: aws.String(r.Check.Target()), Interval: &r.Check.Interval, Timeout: &r.Check.Timeout,
+				HealthyThreshold: &r.Check.Healthy, UnhealthyThreshold: &r.Check.Unhealthy,
+			}}))
+		}),
+		when(!engine.SameSet(groups, lb.Groups), "set security groups "+strings.Join(groups, ", "), func(ctx context.Context) error {
+			return client.Err(r.Account.Classic.ApplySecurityGroupsToLoadBalancer(ctx, &elb.ApplySecurityGroupsToLoadBalancerInput{LoadBalancerName: &r.Name, SecurityGroups: groups}))
+		}),
+		r.subnetChanges(lb),
+		r.retag(self, have.Value.Tags, r.Account.ClassicTagger(r.Name)),
+	)
+}
+
+func (c HealthCheck) matches(have *types.HealthCheck) bool {
+	return have != nil && aws.ToString(have.Target) == c.Target() &&
+		aws.ToInt32(have.Interval) == c.Interval && aws.ToInt32(have.Timeout) == c.Timeout &&
+		aws.ToInt32(have.HealthyThreshold) == c.Healthy && aws.ToInt32(have.UnhealthyThreshold) == c.Unhealthy
+}
+
+// subnetChanges detaches first where it can, since a zone may have only one subnet and at least one must stay.
+func (r ClassicBalancer) subnetChanges(have client.BalancerFacts) []engine.Change {
+	if !r.subnetsDiffer(have) {
+		return nil
+	}
+	add, drop := engine.Without(r.Subnets.Get(), have.Subnets), engine.Without(have.Subnets, r.Subnets.Get())
+	attach := when(len(add) > 0, "attach to "+strings.Join(add, ", "), func(ctx context.Context) error {
+		return client.Err(r.Account.Classic.AttachLoadBalancerToSubnets(ctx, &elb.AttachLoadBalancerToSubnetsInput{LoadBalancerName: &r.Name, Subnets: add}))
+	})
+	detach := when(len(drop) > 0, "detach from "+strings.Join(drop, ", "), func(ctx context.Context) error {
+		return client.Err(r.Account.Classic.DetachLoadBalancerFromSubnets(ctx, &elb.DetachLoadBalancerFromSubnetsInput{LoadBalancerName: &r.Name, Subnets: drop}))
+	})
+	if len(drop) == len(have.Subnets) {
+		return slices.Concat(attach, detach)
+	}
+	return slices.Concat(detach, attach)
+}
+
+func (r ClassicBalancer) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Balancer]) error {
+	return deleted(ctx, have.ID, client.Err(r.Account.Classic.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &r.Name})))
+}
+
+// ClassicSettings are the attributes of a classic load balancer that a spec decides.
+type ClassicSettings struct {
+	IdleSeconds int32
+	CrossZone   bool
+}
+
+// ClassicAttributes are a classic load balancer's attributes.
+type ClassicAttributes struct {
+	aspect[ClassicSettings]
+	Account  *client.Account
+	Balancer engine.Ref[string]
+	Want     ClassicSettings
+}
+
+func (r ClassicAttributes) Needs() []engine.Dependency { return []engine.Dependency{r.Balancer} }
+
+func (r ClassicAttributes) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[ClassicSettings], error) {
+	name := r.Balancer.Get()
+	out, err := r.Account.Classic.DescribeLoadBalancerAttributes(ctx, &elb.DescribeLoadBalancerAttributesInput{LoadBalancerName: &name})
+	if err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	var have ClassicSettings
+	if a := out.LoadBalancerAttributes; a != nil && a.ConnectionSettings != nil && a.CrossZoneLoadBalancing != nil {
+		have = ClassicSettings{aws.ToInt32(a.ConnectionSettings.IdleTimeout), a.CrossZoneLoadBalancing.Enabled}
+	}
+	return []engine.Found[ClassicSettings]{{ID: name, Value: have}}, nil
+}
+
+func (r ClassicAttributes) Diff(_ engine.Self, have engine.Found[ClassicSettings]) []engine.Change {
+	what := fmt.Sprintf("set the idle timeout to %d s and cross-zone balancing to %t", r.Want.IdleSeconds, r.Want.CrossZone)
+	return when(have.Value != r.Want, what, func(ctx context.Context) error {
+		return client.Err(r.Account.Classic.ModifyLoadBalancerAttributes(ctx, &elb.ModifyLoadBalancerAttributesInput{
+			LoadBalancerName: &have.ID, LoadBalancerAttributes: &types.LoadBalancerAttributes{
+				ConnectionSettings:     &types.ConnectionSettings{IdleTimeout: &r.Want.IdleSeconds},
+				CrossZoneLoadBalancing: &types.CrossZoneLoadBalancing{Enabled: r.Want.CrossZone},
+			},
+		}))
+	})
+}

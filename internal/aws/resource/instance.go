@@ -1,0 +1,166 @@
+package resource
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Instance is an EC2 instance, with the volumes and the interface that it was launched with.
+type Instance struct {
+	Base
+	// Launch is what lookups chose. It counts only until an attempt has stored its own.
+	Launch engine.Ref[Launch]
+	// Request returns the rest of the launch. For one Launch it must return the same each time.
+	Request func(context.Context, Launch) (*ec2.RunInstancesInput, error)
+	// Metadata and DNSNames are kept in step after the launch. Their unset fields are left alone.
+	Metadata types.InstanceMetadataOptionsRequest
+	DNSNames types.PrivateDnsNameOptionsRequest
+}
+
+// Launch is the part of a launch that could come out differently on a retry. A token holds within one zone only, so a
+// retry in another subnet could make a second instance.
+type Launch struct {
+	Image      string   `json:"image"`
+	RootDevice string   `json:"rootDevice,omitempty"`
+	Subnet     string   `json:"subnet,omitempty"`
+	Groups     []string `json:"groups,omitempty"`
+	// Stored is where the instance fetches its bootstrap data, unless that is the user data itself.
+	Stored Pieces `json:"stored,omitzero"`
+}
+
+// InstanceStatus returns an instance's phase, and why it ended if it did.
+func InstanceStatus(i types.Instance) (engine.Phase, string) {
+	if i.State == nil {
+		return engine.Pending, "pending"
+	}
+	phase, state := phaseOf(i.State.Name)
+	if phase != engine.Ready && phase != engine.Pending && i.StateReason != nil && aws.ToString(i.StateReason.Message) != "" {
+		state += " (" + *i.StateReason.Message + ")"
+	}
+	return phase, state
+}
+
+func (r Instance) Needs() []engine.Dependency { return []engine.Dependency{r.Launch} }
+
+func (r Instance) Traits() engine.Traits {
+	traits := r.withToken()
+	traits.Choice = engine.Choose(r.Launch.Get())
+	return traits
+}
+
+func (r Instance) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Instance], error) {
+	items, err := candidates(ctx, r.Account.Instances, self, self.ID)
+	if err != nil {
+		return nil, err
+	}
+	// "Launch more like this" copies an instance's tags. Only our token shows that a second one is ours to end.
+	return claimed(self, client.Where(items, func(i client.Instance) bool {
+		return i.ID == self.ID || self.ID == "" && len(items) == 1 || strings.HasPrefix(aws.ToString(i.AWS.ClientToken), self.Claim)
+	}), InstanceStatus)
+}
+
+func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Found[client.Instance], err error) {
+	launch, err := engine.Chosen[Launch](self.Record)
+	if err != nil {
+		return none, err
+	}
+	in, err := r.Request(ctx, launch)
+	if err != nil {
+		return none, err
+	}
+	in.ClientToken, in.ImageId, in.MinCount, in.MaxCount = aws.String(self.Token()), &launch.Image, aws.Int32(1), aws.Int32(1)
+	in.MetadataOptions = client.Optional(r.Metadata)
+	in.PrivateDnsNameOptions = client.Optional(r.DNSNames)
+	tagged := []types.ResourceType{types.ResourceTypeInstance, types.ResourceTypeVolume}
+	if slices.ContainsFunc(in.NetworkInterfaces, func(n types.InstanceNetworkInterfaceSpecification) bool { return n.NetworkInterfaceId == nil }) {
+		tagged = append(tagged, types.ResourceTypeNetworkInterface)
+	}
+	in.TagSpecifications = r.tags(self).On(tagged...)
+	out, err := r.Account.EC2.RunInstances(ctx, in)
+	if err != nil {
+		return none, err
+	}
+	return made(r.Account.Instances, &out.Instances[0], InstanceStatus, nil)
+}
+
+func (r Instance) Diff(self engine.Self, have engine.Found[client.Instance]) []engine.Change {
+	instance := have.Value.AWS
+	return slices.Concat(
+		when(r.metadataDiffers(instance.MetadataOptions), "set metadata options", func(ctx context.Context) error {
+			want := r.Metadata
+			return client.Err(r.Account.EC2.ModifyInstanceMetadataOptions(ctx, &ec2.ModifyInstanceMetadataOptionsInput{
+				InstanceId: &have.ID, HttpEndpoint: want.HttpEndpoint, HttpProtocolIpv6: want.HttpProtocolIpv6, HttpTokens: want.HttpTokens,
+				HttpPutResponseHopLimit: want.HttpPutResponseHopLimit, InstanceMetadataTags: want.InstanceMetadataTags,
+			}))
+		}),
+		when(r.dnsNamesDiffer(instance.PrivateDnsNameOptions), "set private DNS records", func(ctx context.Context) error {
+			return client.Err(r.Account.EC2.ModifyPrivateDnsNameOptions(ctx, &ec2.ModifyPrivateDnsNameOptionsInput{
+				InstanceId:                   &have.ID,
+				EnableResourceNameDnsARecord: r.DNSNames.EnableResourceNameDnsARecord, EnableResourceNameDnsAAAARecord: r.DNSNames.EnableResourceNameDnsAAAARecord,
+			}))
+		}),
+		r.retag(self, have.Value.Tags, r.Account.EC2Tagger(withOwnParts(instance)...)),
+	)
+}
+
+// withOwnParts returns the IDs of an instance and of the volumes and the interface that end with it. What a CSI driver
+// or a CNI attached is theirs.
+func withOwnParts(i types.Instance) []string {
+	ids := append(OwnVolumes(i), aws.ToString(i.InstanceId))
+	if primary, ok := primaryInterface(i); ok && aws.ToBool(primary.Attachment.DeleteOnTermination) {
+		ids = append(ids, aws.ToString(primary.NetworkInterfaceId))
+	}
+	return ids
+}
+
+// OwnVolumes returns the IDs of the volumes that end with an instance.
+func OwnVolumes(i types.Instance) []string {
+	var ids []string
+	for _, device := range i.BlockDeviceMappings {
+		if device.Ebs != nil && aws.ToBool(device.Ebs.DeleteOnTermination) {
+			ids = append(ids, aws.ToString(device.Ebs.VolumeId))
+		}
+	}
+	return ids
+}
+
+func primaryInterface(i types.Instance) (types.InstanceNetworkInterface, bool) {
+	for _, n := range i.NetworkInterfaces {
+		if n.Attachment != nil && aws.ToInt32(n.Attachment.DeviceIndex) == 0 {
+			return n, true
+		}
+	}
+	return types.InstanceNetworkInterface{}, false
+}
+
+func (r Instance) metadataDiffers(have *types.InstanceMetadataOptionsResponse) bool {
+	want := r.Metadata
+	return have != nil && (differs(want.HttpEndpoint, have.HttpEndpoint) || differs(want.HttpProtocolIpv6, have.HttpProtocolIpv6) ||
+		differs(want.HttpTokens, have.HttpTokens) || differs(want.InstanceMetadataTags, have.InstanceMetadataTags) ||
+		differs(aws.ToInt32(want.HttpPutResponseHopLimit), aws.ToInt32(have.HttpPutResponseHopLimit)))
+}
+
+func (r Instance) dnsNamesDiffer(have *types.PrivateDnsNameOptionsResponse) bool {
+	flipped := func(want, have *bool) bool { return aws.ToBool(cmp.Or(want, have)) != aws.ToBool(have) }
+	return have != nil && (flipped(r.DNSNames.EnableResourceNameDnsARecord, have.EnableResourceNameDnsARecord) ||
+		flipped(r.DNSNames.EnableResourceNameDnsAAAARecord, have.EnableResourceNameDnsAAAARecord))
+}
+
+// differs reports whether two values are both set and unequal.
+func differs[V comparable](want, have V) bool {
+	var unset V
+	return want != unset && have != unset && want != have
+}
+
+func (r Instance) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Instance]) error {
+	return going(have.ID, r.Account.Terminate(ctx, have.ID))
+}

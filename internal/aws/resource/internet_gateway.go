@@ -1,0 +1,59 @@
+package resource
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// InternetGateway is an internet gateway with its attachment.
+type InternetGateway struct {
+	Base
+	VPC engine.Ref[string]
+}
+
+func (r InternetGateway) Needs() []engine.Dependency { return []engine.Dependency{r.VPC} }
+
+func (r InternetGateway) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.InternetGateway], error) {
+	return observe(ctx, r.Account.InternetGateways, self, alwaysReady)
+}
+
+func (r InternetGateway) Create(ctx context.Context, self engine.Self) (engine.Found[client.InternetGateway], error) {
+	out, err := client.OrEmpty(r.Account.EC2.CreateInternetGateway(ctx, &ec2.CreateInternetGatewayInput{
+		TagSpecifications: r.tags(self).On(types.ResourceTypeInternetGateway),
+	}))
+	return made(r.Account.InternetGateways, out.InternetGateway, alwaysReady, err)
+}
+
+func (r InternetGateway) Diff(self engine.Self, have engine.Found[client.InternetGateway]) []engine.Change {
+	vpc := r.VPC.Get()
+	attached := slices.ContainsFunc(have.Value.AWS.Attachments, func(a types.InternetGatewayAttachment) bool { return aws.ToString(a.VpcId) == vpc })
+	return slices.Concat(
+		when(!attached, "attach to "+vpc, func(ctx context.Context) error {
+			return client.Err(r.Account.EC2.AttachInternetGateway(ctx, &ec2.AttachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc}))
+		}),
+		retagEC2(r.Base, self, have.Value),
+	)
+}
+
+func (r InternetGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.InternetGateway]) error {
+	for _, attachment := range have.Value.AWS.Attachments {
+		_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: attachment.VpcId})
+		publicAddresses := searching(r.Account.Interfaces, func(i client.Interface) string {
+			if i.AWS.Association == nil {
+				return ""
+			}
+			return interfaceName(i)
+		}, client.Filter("vpc-id", aws.ToString(attachment.VpcId)))
+		if err := deleted(ctx, have.ID, client.Ignore(err, "Gateway.NotAttached"), publicAddresses); err != nil {
+			return err
+		}
+	}
+	return deleted(ctx, have.ID, client.Err(r.Account.EC2.DeleteInternetGateway(ctx, &ec2.DeleteInternetGatewayInput{InternetGatewayId: &have.ID})))
+}

@@ -1,0 +1,55 @@
+package resource
+
+import (
+	"strings"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// A key is a resource's sort, and after a slash whatever tells it from others of that sort. Keys are stored in ledgers
+// and tags, so they never change.
+const (
+	SortVPC             = "vpc"
+	SortSubnet          = "subnet"
+	SortInternetGateway = "internet-gateway"
+	SortAddress         = "address"
+	SortNATGateway      = "nat-gateway"
+	SortRouteTable      = "route-table"
+	SortSecurityGroup   = "security-group"
+	SortTargetGroup     = "target-group"
+	SortInstance        = "instance"
+)
+
+// Key returns the key of one among several resources of a sort.
+func Key(sort, name string) string { return sort + "/" + name }
+
+// SplitKey undoes Key.
+func SplitKey(key string) (sort, name string) {
+	sort, name, _ = strings.Cut(key, "/")
+	return sort, name
+}
+
+// AddLeftover puts a resource in the graph for deletion, knowing only its key. It returns nil for a sort that needs
+// more than that. The VPC, if given, outlasts the resource.
+func AddLeftover(g *engine.Graph, account *client.Account, key, topic string, vpc engine.Ref[string]) engine.Dependency {
+	base := Base{Account: account, Unwanted: true}
+	switch sort, _ := SplitKey(key); sort {
+	case SortSubnet:
+		return engine.Add(g, key, topic, Subnet{Base: base, VPC: vpc})
+	case SortInternetGateway:
+		return engine.Add(g, key, topic, InternetGateway{Base: base, VPC: vpc})
+	case SortAddress:
+		return engine.Add(g, key, topic, Address{Base: base, After: []engine.Dependency{vpc}})
+	case SortNATGateway:
+		return engine.Add(g, key, topic, NATGateway{Base: base, Subnet: vpc})
+	case SortRouteTable:
+		return engine.Add(g, key, topic, RouteTable{Base: base, VPC: vpc})
+	case SortSecurityGroup:
+		return engine.Add(g, key, topic, SecurityGroup{Base: base, VPC: vpc})
+	case SortTargetGroup:
+		return engine.Add(g, key, topic, TargetGroup{Base: base, VPC: vpc})
+	default:
+		return nil
+	}
+}

@@ -1,0 +1,126 @@
+package resource
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// RouteTable is a route table with its routes and the subnet that uses it. Other routes in it stay.
+type RouteTable struct {
+	Base
+	VPC, Subnet engine.Ref[string]
+	Routes      engine.Ref[[]Route]
+}
+
+// Route sends a CIDR to a gateway.
+type Route struct{ Destination, Target string }
+
+// RouteOf reads a route. Its target is empty unless that is a gateway of a sort that Route can name.
+func RouteOf(r types.Route) Route {
+	target := aws.ToString(cmp.Or(r.NatGatewayId, r.EgressOnlyInternetGatewayId, r.CarrierGatewayId, r.GatewayId))
+	if sort, _, _ := strings.Cut(target, "-"); !slices.Contains([]string{"igw", "nat", "eigw", "cagw"}, sort) {
+		target = ""
+	}
+	return Route{Destination: Network(aws.ToString(cmp.Or(r.DestinationCidrBlock, r.DestinationIpv6CidrBlock))), Target: target}
+}
+
+// IsMain reports whether a table serves the subnets that have none of their own.
+func IsMain(t client.RouteTable) bool {
+	return slices.ContainsFunc(t.AWS.Associations, func(a types.RouteTableAssociation) bool { return aws.ToBool(a.Main) })
+}
+
+// Serves reports whether a table is associated with a subnet.
+func Serves(t client.RouteTable, subnet string) bool {
+	return slices.ContainsFunc(t.AWS.Associations, func(a types.RouteTableAssociation) bool { return aws.ToString(a.SubnetId) == subnet })
+}
+
+func (r RouteTable) Needs() []engine.Dependency {
+	return []engine.Dependency{r.VPC, r.Subnet, r.Routes}
+}
+func (r RouteTable) Traits() engine.Traits { return r.withToken() }
+
+func (r RouteTable) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.RouteTable], error) {
+	return observe(ctx, r.Account.RouteTables, self, alwaysReady)
+}
+
+func (r RouteTable) Create(ctx context.Context, self engine.Self) (engine.Found[client.RouteTable], error) {
+	out, err := client.OrEmpty(r.Account.EC2.CreateRouteTable(ctx, &ec2.CreateRouteTableInput{
+		ClientToken: aws.String(self.Token()), VpcId: aws.String(r.VPC.Get()), TagSpecifications: r.tags(self).On(types.ResourceTypeRouteTable),
+	}))
+	return made(r.Account.RouteTables, out.RouteTable, alwaysReady, err)
+}
+
+func (r RouteTable) Diff(self engine.Self, have engine.Found[client.RouteTable]) []engine.Change {
+	var changes []engine.Change
+	for _, route := range r.Routes.Get() {
+		changes = append(changes, r.routeChange(have.Value, route)...)
+	}
+	subnet := r.Subnet.Get()
+	return slices.Concat(changes,
+		when(!Serves(have.Value, subnet), "associate with "+subnet, func(ctx context.Context) error {
+			return client.Err(r.Account.EC2.AssociateRouteTable(ctx, &ec2.AssociateRouteTableInput{RouteTableId: &have.ID, SubnetId: &subnet}))
+		}),
+		retagEC2(r.Base, self, have.Value),
+	)
+}
+
+// routeChange restores a missing route and corrects a wrong gateway. A route that someone sent to a transit gateway or
+// an appliance is theirs.
+func (r RouteTable) routeChange(table client.RouteTable, want Route) []engine.Change {
+	what := fmt.Sprintf("route %s to %s", want.Destination, want.Target)
+	in := want.input(table.ID)
+	for _, have := range client.Each(table.AWS.Routes, RouteOf) {
+		if have.Destination == want.Destination {
+			return when(have.Target != "" && have.Target != want.Target, what, func(ctx context.Context) error {
+				return client.Err(r.Account.EC2.ReplaceRoute(ctx, &ec2.ReplaceRouteInput{
+					RouteTableId: in.RouteTableId, DestinationCidrBlock: in.DestinationCidrBlock, DestinationIpv6CidrBlock: in.DestinationIpv6CidrBlock,
+					GatewayId: in.GatewayId, NatGatewayId: in.NatGatewayId,
+					EgressOnlyInternetGatewayId: in.EgressOnlyInternetGatewayId, CarrierGatewayId: in.CarrierGatewayId,
+				}))
+			})
+		}
+	}
+	return when(true, what, func(ctx context.Context) error {
+		return client.Ignore(client.Err(r.Account.EC2.CreateRoute(ctx, in)), "RouteAlreadyExists")
+	})
+}
+
+func (r Route) input(table string) *ec2.CreateRouteInput {
+	in := &ec2.CreateRouteInput{RouteTableId: &table}
+	if strings.Contains(r.Destination, ":") {
+		in.DestinationIpv6CidrBlock = &r.Destination
+	} else {
+		in.DestinationCidrBlock = &r.Destination
+	}
+	switch sort, _, _ := strings.Cut(r.Target, "-"); sort {
+	case "nat":
+		in.NatGatewayId = &r.Target
+	case "eigw":
+		in.EgressOnlyInternetGatewayId = &r.Target
+	case "cagw":
+		in.CarrierGatewayId = &r.Target
+	default:
+		in.GatewayId = &r.Target
+	}
+	return in
+}
+
+func (r RouteTable) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.RouteTable]) error {
+	for _, association := range have.Value.AWS.Associations {
+		_, err := r.Account.EC2.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: association.RouteTableAssociationId})
+		if client.IgnoreNotFound(err) != nil {
+			return err
+		}
+	}
+	return deleted(ctx, have.ID, client.Err(r.Account.EC2.DeleteRouteTable(ctx, &ec2.DeleteRouteTableInput{RouteTableId: &have.ID})))
+}

@@ -1,0 +1,67 @@
+package resource
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Tracer finds the living resources of one type that carry an object's name.
+type Tracer func(ctx context.Context, owner string) ([]engine.Trace, error)
+
+func tracer[T any](table *client.Table[T], status status[T]) Tracer {
+	return func(ctx context.Context, owner string) ([]engine.Trace, error) {
+		items, err := table.ByOwner(ctx, OwnerTag(owner))
+		var traces []engine.Trace
+		for _, item := range items {
+			claim, key := ClaimOf(item.Tags)
+			if phase, _ := status(item.AWS); phase < engine.Deleting && key != "" {
+				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID})
+			}
+		}
+		return traces, err
+	}
+}
+
+// InstanceTracer finds instances.
+func InstanceTracer(a *client.Account) Tracer { return tracer(a.Instances, InstanceStatus) }
+
+// NetworkTracers find what a network is made of.
+func NetworkTracers(a *client.Account) []Tracer {
+	return []Tracer{
+		tracer(a.VPCs, vpcStatus), tracer(a.Subnets, subnetStatus), tracer(a.InternetGateways, alwaysReady), tracer(a.Addresses, alwaysReady),
+		tracer(a.NATGateways, NATStatus), tracer(a.RouteTables, alwaysReady), tracer(a.SecurityGroups, alwaysReady),
+	}
+}
+
+// Traces runs tracers side by side.
+func Traces(ctx context.Context, owner string, tracers ...Tracer) ([]engine.Trace, error) {
+	found := make([][]engine.Trace, len(tracers))
+	var all errgroup.Group
+	for i, trace := range tracers {
+		all.Go(func() (err error) {
+			found[i], err = trace(ctx, owner)
+			return err
+		})
+	}
+	err := all.Wait()
+	return slices.Concat(found...), err
+}
+
+// Inheritance finds what an earlier controller made for an object and never recorded: it has the tags, and no claim.
+func Inheritance[T any](table *client.Table[T], key string, tags client.Tags, more ...types.Filter) Tracer {
+	return func(ctx context.Context, _ string) ([]engine.Trace, error) {
+		filters := client.Each(tags.Keys(), func(key string) types.Filter { return client.Filter("tag:"+key, tags[key]) })
+		items, err := table.List(ctx, append(filters, more...)...)
+		ids := client.IDs(client.Where(items, func(i client.Item[T]) bool { return i.Tags[client.ClaimTag] == "" }))
+		if slices.Sort(ids); len(ids) > 1 {
+			return nil, engine.Block(engine.ReasonClaimed, "an earlier controller left %s for this object; put the right one's ID in the spec", engine.Some(ids))
+		}
+		return client.Each(ids, func(id string) engine.Trace { return engine.Trace{Key: key, ID: id} }), err
+	}
+}

@@ -1,0 +1,72 @@
+package resource
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// VPC is a virtual private cloud.
+type VPC struct {
+	Base
+	CIDR string
+}
+
+func vpcStatus(v types.Vpc) (engine.Phase, string) { return phaseOf(v.State) }
+
+func (r VPC) Needs() []engine.Dependency { return nil }
+
+func (r VPC) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.VPC], error) {
+	return observe(ctx, r.Account.VPCs, self, vpcStatus)
+}
+
+func (r VPC) Create(ctx context.Context, self engine.Self) (engine.Found[client.VPC], error) {
+	out, err := client.OrEmpty(r.Account.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{
+		CidrBlock: client.Optional(r.CIDR), TagSpecifications: r.tags(self).On(types.ResourceTypeVpc),
+	}))
+	return made(r.Account.VPCs, out.Vpc, vpcStatus, err)
+}
+
+func (r VPC) Diff(self engine.Self, have engine.Found[client.VPC]) []engine.Change {
+	return slices.Concat(
+		engine.Fixed("cidrBlock", Network(r.CIDR), aws.ToString(have.Value.AWS.CidrBlock)),
+		retagEC2(r.Base, self, have.Value),
+	)
+}
+
+func (r VPC) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.VPC]) error {
+	_, err := r.Account.EC2.DeleteVpc(ctx, &ec2.DeleteVpcInput{VpcId: &have.ID})
+	inside := client.Filter("vpc-id", have.ID)
+	return deleted(ctx, have.ID, err,
+		searching(r.Account.Interfaces, interfaceName, inside),
+		searching(r.Account.Subnets, idOf, inside),
+		searching(r.Account.InternetGateways, idOf, client.Filter("attachment.vpc-id", have.ID)),
+		searching(r.Account.SecurityGroups, func(g client.SecurityGroup) string {
+			if aws.ToString(g.AWS.GroupName) == "default" {
+				return ""
+			}
+			return groupName(g)
+		}, inside),
+		searching(r.Account.RouteTables, func(t client.RouteTable) string {
+			if IsMain(t) {
+				return ""
+			}
+			return t.ID
+		}, inside),
+	)
+}
+
+// Network returns a CIDR as AWS stores it: with the host bits cleared. Anything else is returned as it is.
+func Network(cidr string) string {
+	if prefix, err := netip.ParsePrefix(cidr); err == nil {
+		return prefix.Masked().String()
+	}
+	return cidr
+}

@@ -1,0 +1,185 @@
+package controller
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/tools/events"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/batch"
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+)
+
+const (
+	// deleteForMove marks an object that `clusterctl move` deletes because it now lives in another cluster.
+	deleteForMove = "clusterctl.cluster.x-k8s.io/delete-for-move"
+
+	// catchUp is how long the cache gets to see a write.
+	catchUp = 50 * time.Millisecond
+)
+
+type reconciler[O Object] struct {
+	Options
+	kind   Kind[O]
+	name   string
+	client client.Client
+	live   client.Reader
+	events events.EventRecorder
+	wake   func(ctrl.Request)
+	memory memory
+	mint   batch.Cache[string]
+}
+
+// Reconcile runs one pass over one object.
+func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.Result, error) {
+	obj, watchKey := r.kind.New(), r.name+"/"+req.String()
+	r.Poller.Drop(watchKey)
+	err := r.client.Get(ctx, req.NamespacedName, obj)
+	switch {
+	case apierrors.IsNotFound(err):
+		r.memory.forget(req.NamespacedName)
+		return ctrl.Result{}, nil
+	case err != nil:
+		return ctrl.Result{}, err
+	case r.memory.outdated(obj):
+		return ctrl.Result{RequeueAfter: catchUp}, nil
+	case !r.Selects(obj), Deleting(obj) && !controllerutil.ContainsFinalizer(obj, r.kind.Finalizer):
+		return ctrl.Result{}, nil
+	}
+
+	reads := &watch.Group{}
+	after, err := r.pass(reads.Join(engine.WithCaller(ctx, r.name)), newDraft(r.client, &r.memory, obj))
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return ctrl.Result{RequeueAfter: catchUp}, nil
+	}
+	if ctx.Err() != nil {
+		return ctrl.Result{}, nil // The manager is stopping, and the next one takes it from here.
+	}
+	r.Poller.Watch(watchKey, reads, func() { r.wake(req) })
+	return ctrl.Result{RequeueAfter: after}, err
+}
+
+// pass returns when the next one is due. Its error is Kubernetes's; the cloud's go into conditions.
+func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, error) {
+	obj := d.obj
+	ledger, ledgerErr := r.ledgerOf(obj)
+	job, err := r.kind.Begin(ctx, obj, ledger)
+	if job == nil && err == nil {
+		return 0, nil
+	}
+	_, moving := obj.GetAnnotations()[deleteForMove]
+	paused := moving || annotations.HasPaused(obj) || err == nil && job.Paused()
+	setPaused(obj, paused)
+	if paused {
+		return 0, d.commit(ctx)
+	}
+
+	var result result
+	if err = errors.Join(ledgerErr, err); err == nil {
+		result, err = r.run(ctx, d, job, ledger)
+	}
+	if d.err != nil {
+		return 0, d.err
+	}
+	if err != nil {
+		result.outcomes = []engine.Outcome{r.outcomeOf(err)}
+	}
+	if job != nil {
+		job.Report(result.outcomes)
+	}
+	r.announce(ctx, obj, result.outcomes)
+	summarize(obj, r.kind.Topics, result)
+	if Deleting(obj) && result.converged() {
+		controllerutil.RemoveFinalizer(obj, r.kind.Finalizer)
+		return 0, d.commitEdits(ctx)
+	}
+	err = d.commit(ctx)
+	return r.nextPass(obj, result), err
+}
+
+// run takes the object from its claim to the engine's outcomes.
+func (r *reconciler[O]) run(ctx context.Context, d *draft[O], job Job, ledger *engine.Ledger) (result, error) {
+	place, err := job.Connect(ctx)
+	if err != nil {
+		return result{}, err
+	}
+	if ledger == nil {
+		if ledger, err = r.claim(ctx, d.obj, job); err != nil {
+			return result{}, err
+		}
+	}
+	ledger.Place = place
+	if err := d.hold(ctx, ledger, r.kind.Finalizer); err != nil {
+		return result{}, err
+	}
+	graph, err := job.Graph(ctx, ledger)
+	if err != nil {
+		return result{}, err
+	}
+	pass := engine.Pass{Ledger: ledger, Save: d.saveLedger, Settle: r.Settle, Now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }}
+	walk := pass.Apply
+	if Deleting(d.obj) {
+		walk = pass.Destroy
+	}
+	outcomes, err := walk(ctx, graph)
+	return result{outcomes: outcomes, walked: true}, err
+}
+
+// Deleting reports whether obj has been deleted and waits for its finalizers.
+func Deleting(obj client.Object) bool { return !obj.GetDeletionTimestamp().IsZero() }
+
+func (r *reconciler[O]) owner(obj O) string {
+	return r.kind.Name + "/" + client.ObjectKeyFromObject(obj).String()
+}
+
+// ledgerOf returns nil if the object has no ledger, or one that was copied from another object.
+func (r *reconciler[O]) ledgerOf(obj O) (*engine.Ledger, error) {
+	value, ok := obj.GetAnnotations()[engine.LedgerAnnotation]
+	if !ok {
+		return nil, nil
+	}
+	ledger, err := engine.ParseLedger(value)
+	if err != nil {
+		return nil, engine.Block("", "%w", err)
+	}
+	if ledger.Owner != r.owner(obj) {
+		return nil, nil
+	}
+	return ledger, nil
+}
+
+func (r *reconciler[O]) claim(ctx context.Context, obj O, job Job) (*engine.Ledger, error) {
+	// The UID of kube-system is the customary ID of a Kubernetes cluster.
+	mint, err := r.mint.Get(ctx, "", func(ctx context.Context) (string, error) {
+		var system corev1.Namespace
+		err := r.live.Get(ctx, client.ObjectKey{Name: metav1.NamespaceSystem}, &system)
+		return string(system.UID), err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("identify the management cluster: %w", err)
+	}
+	traces, err := job.Traces(ctx, r.owner(obj))
+	if err != nil {
+		return nil, err
+	}
+	return engine.Claimant{Owner: r.owner(obj), Mint: mint, Provisioned: job.Provisioned()}.Claim(traces)
+}
+
+// outcomeOf reports an error from outside the graph like one from inside.
+func (r *reconciler[O]) outcomeOf(err error) engine.Outcome {
+	topic := r.kind.Topics[0].Type
+	if about, ok := errors.AsType[topicError](err); ok {
+		topic = about.topic
+	}
+	return engine.Outcome{Topic: string(topic), Err: engine.Classify(err)}
+}

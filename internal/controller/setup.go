@@ -1,0 +1,82 @@
+package controller
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/client-go/util/workqueue"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+)
+
+// workers is high because a batch can only be as large as the number of passes that run at once. The clouds' rate limits
+// bound the work, not this.
+const workers = 400
+
+// Options are the settings that all kinds share.
+type Options struct {
+	// WatchFilter, if set, limits the controller to objects with that value in Cluster API's watch-filter label.
+	WatchFilter string
+	// SyncPeriod is how often a converged object gets a full pass.
+	SyncPeriod time.Duration
+	Settle     time.Duration
+	Poller     *watch.Poller
+}
+
+// Selects reports whether obj is this manager's to reconcile.
+func (o Options) Selects(obj client.Object) bool {
+	return o.WatchFilter == "" || obj.GetLabels()[clusterv1.WatchLabel] == o.WatchFilter
+}
+
+// Setup adds a controller for the kind to mgr.
+func Setup[O Object](mgr ctrl.Manager, kind Kind[O], opts Options) error {
+	name := strings.ToLower(kind.Name)
+	r := &reconciler[O]{
+		Options: opts, kind: kind, name: name,
+		client: mgr.GetClient(), live: mgr.GetAPIReader(), events: mgr.GetEventRecorder(name + "-controller"),
+	}
+	r.mint.TTL = time.Hour
+	b := ctrl.NewControllerManagedBy(mgr).Named(name).
+		WithOptions(controller.Options{MaxConcurrentReconciles: workers}).
+		For(kind.New(), builder.WithPredicates(predicate.Funcs{UpdateFunc: r.matters})).
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+			r.wake = queue.Add
+			return nil
+		}))
+	return kind.Watch(b).Complete(r)
+}
+
+// matters reports whether an update calls for a pass. The controller's own writes do not.
+func (r *reconciler[O]) matters(e event.UpdateEvent) bool {
+	before, after := e.ObjectOld, e.ObjectNew
+	if r.memory.wrote(before, after) {
+		return false
+	}
+	_, claimed := after.GetAnnotations()[engine.LedgerAnnotation]
+	_, wasClaimed := before.GetAnnotations()[engine.LedgerAnnotation]
+	return before.GetUID() != after.GetUID() || before.GetGeneration() != after.GetGeneration() ||
+		wasClaimed && !claimed ||
+		slices.Contains(before.GetFinalizers(), r.kind.Finalizer) && !slices.Contains(after.GetFinalizers(), r.kind.Finalizer) ||
+		!maps.Equal(before.GetLabels(), after.GetLabels()) ||
+		!maps.Equal(usersAnnotations(before), usersAnnotations(after)) ||
+		!equality.Semantic.DeepEqual(before.GetOwnerReferences(), after.GetOwnerReferences())
+}
+
+func usersAnnotations(obj client.Object) map[string]string {
+	annotations := maps.Clone(obj.GetAnnotations())
+	delete(annotations, engine.LedgerAnnotation)
+	return annotations
+}

@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"cmp"
+	"crypto/rand"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// mintLength is the part of a claim that tells which management cluster minted it.
+const mintLength = 8
+
+// Trace is a living resource that carries an object's name.
+type Trace struct {
+	// Claim is empty for a resource that an earlier controller made for the object.
+	Claim   string
+	Key, ID string
+}
+
+// Claimant is an object that has no ledger.
+type Claimant struct {
+	// Owner is its kind, namespace and name.
+	Owner string
+	// Mint identifies its management cluster.
+	Mint string
+	// Provisioned means that it is known to have had resources.
+	Provisioned bool
+}
+
+// Claim returns the ledger that the traces show the object to have lost, or else a new one.
+//
+// Another management cluster may have an object of the same name in the same account. Taking its resources would be
+// theft, and ignoring them might double our own, so where the object shows no past the user decides.
+func (c Claimant) Claim(traces []Trace) (*Ledger, error) {
+	mint := Digest(c.Mint)[:mintLength]
+	claims := claimsIn(traces)
+	if local := slices.DeleteFunc(slices.Clone(claims), func(claim string) bool { return !strings.HasPrefix(claim, mint) }); len(local) > 0 {
+		claims = local
+	} else if len(claims) > 0 && !c.Provisioned {
+		return nil, c.undecided("another management cluster made", claims, traces)
+	}
+	if len(claims) > 1 {
+		return nil, c.undecided("more than one claim covers", claims, traces)
+	}
+	random := make([]byte, 8)
+	_, _ = rand.Read(random) // It never fails.
+	ledger := NewLedger(cmp.Or(append(claims, fmt.Sprintf("%s%x", mint, random))...), c.Owner)
+	for _, t := range traces {
+		_, again := ledger.Resources[t.Key]
+		switch {
+		case t.Claim == "" && !again:
+			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Inherited: true}
+		case t.Claim == ledger.Claim && !again:
+			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Attempt: 1}
+		case t.Claim == ledger.Claim:
+			ledger.Resources[t.Key] = Record{Attempt: 1} // Among twins, the ID in the spec decides.
+		}
+	}
+	return ledger, nil
+}
+
+func claimsIn(traces []Trace) []string {
+	var claims []string
+	for _, t := range traces {
+		claims = append(claims, t.Claim)
+	}
+	return Without(union(claims, nil), []string{""})
+}
+
+func (c Claimant) undecided(who string, claims []string, traces []Trace) error {
+	var ids []string
+	for _, t := range traces {
+		ids = append(ids, t.ID)
+	}
+	return Block(ReasonClaimed, "%s resources in the name of %s (%s; claim %s). If they are this object's, give it the annotation %s: '%s'; if not, use another name",
+		who, c.Owner, Some(union(ids, nil)), Some(claims), LedgerAnnotation, NewLedger(claims[0], c.Owner))
+}
