@@ -1,0 +1,55 @@
+package watch
+
+import (
+	"context"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestPolling(t *testing.T) {
+	for name, c := range map[string]struct {
+		prepare      func(*Group)
+		after        []string
+		wait         time.Duration
+		calls, wakes int32
+	}{
+		"settled reads wait for the sweep":    {func(*Group) {}, []string{"changed"}, 29 * time.Second, 0, 0},
+		"the sweep is one call for all":       {func(*Group) {}, []string{"changed"}, 30 * time.Second, 1, 50},
+		"awaited reads are repeated at once":  {(*Group).Await, []string{"changed"}, time.Second, 1, 50},
+		"another order is no change":          {(*Group).Await, []string{"b", "a"}, 5 * time.Second, 5, 0},
+		"a write is looked for only a moment": {(*Group).Outdate, []string{"a", "b"}, 20 * time.Second, 3, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				var calls, wakes atomic.Int32
+				source := NewSource(100, func(_ context.Context, keys []string) (map[string][]string, error) {
+					answers, state := map[string][]string{}, c.after
+					if calls.Add(1) == 1 {
+						state = []string{"a", "b"}
+					}
+					for _, key := range keys {
+						answers[key] = state
+					}
+					return answers, nil
+				})
+				poller := &Poller{Tick: DefaultTick}
+				for i := range 50 {
+					go func() {
+						key, reads := string(rune('A'+i)), &Group{}
+						_, _ = source.Get(reads.Join(t.Context()), key)
+						c.prepare(reads)
+						poller.Watch(key, reads, func() { wakes.Add(1) })
+					}()
+				}
+				time.Sleep(DefaultTick / 2)
+				go func() { _ = poller.Start(t.Context()) }()
+				time.Sleep(c.wait + DefaultTick/2)
+				if got := calls.Load() - 1; got != c.calls || wakes.Load() != c.wakes {
+					t.Errorf("%d calls and %d wakes, want %d and %d", got, wakes.Load(), c.calls, c.wakes)
+				}
+			})
+		})
+	}
+}
