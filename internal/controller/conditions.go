@@ -84,9 +84,12 @@ func (t Topic) condition(troubles []engine.Outcome, deleting bool) capi.Conditio
 		waiting, failed = capi.DeletingReason, "DeletingFailed"
 	}
 	c.Reason, c.Message = waiting, describe(troubles)
-	if worst.Class.NeedsUser() {
+	switch {
+	case worst.Reason == engine.ReasonInUse: // It may be no more than what a deleted load balancer leaves for a minute.
+		c.Severity = capi.ConditionSeverityWarning
+	case worst.Class.NeedsUser():
 		c.Reason, c.Severity = failed, capi.ConditionSeverityError
-	} else if worst.Class > engine.Throttled {
+	case worst.Class > engine.Throttled:
 		c.Reason, c.Severity = failed, capi.ConditionSeverityWarning
 	}
 	if slices.Contains(t.Reasons, worst.Reason) {

@@ -4,11 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/cluster"
 	"github.com/capstan-infra/capstan/internal/aws/identity"
@@ -22,6 +26,7 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 	if err != nil {
 		return fmt.Errorf("load the AWS configuration: %w", err)
 	}
+	awaitKinds(ctx, mgr)
 	accounts := identity.Accounts{
 		Kube:          mgr.GetClient(),
 		Pool:          &client.Pool{Config: cfg, Endpoints: client.Endpoints(opts.ServiceEndpoints)},
@@ -34,6 +39,21 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 		controller.Setup(mgr, cluster.Kind(accounts, clusters), shared),
 		controller.Setup(mgr, machine.Kind(accounts), shared),
 	)
+}
+
+// awaitKinds gives CRDs that were installed a moment ago the time to be served. A watch that misses its kind by that
+// moment would not try again for ten seconds.
+func awaitKinds(ctx context.Context, mgr ctrl.Manager) {
+	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Second, true, func(context.Context) (bool, error) {
+		for kind := range mgr.GetScheme().KnownTypes(infrav1.GroupVersion) {
+			if strings.HasPrefix(kind, "AWS") && !strings.HasSuffix(kind, "List") {
+				if _, err := mgr.GetRESTMapper().RESTMapping(infrav1.GroupVersion.WithKind(kind).GroupKind()); err != nil {
+					return false, nil
+				}
+			}
+		}
+		return true, nil
+	})
 }
 
 func awsConfig(ctx context.Context, opts Options) (aws.Config, error) {
