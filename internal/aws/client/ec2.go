@@ -61,7 +61,10 @@ func newTables(api *ec2.Client) Tables {
 				return out.Vpcs, out.NextToken, err
 			}),
 		Subnets: newTable("subnet-id",
-			func(v types.Subnet) Subnet { return item(v, v.SubnetId, v.VpcId, v.Tags) },
+			func(v types.Subnet) Subnet {
+				v.AvailableIpAddressCount = nil // It changes with every pod, and would wake the cluster each time.
+				return item(v, v.SubnetId, v.VpcId, v.Tags)
+			},
 			func(ctx context.Context, f filters, token *string) ([]types.Subnet, *string, error) {
 				out, err := OrEmpty(api.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: f, MaxResults: page, NextToken: token}))
 				return out.Subnets, out.NextToken, err

@@ -60,9 +60,9 @@ func (j *job) drawStoredData(ctx context.Context, undecided bool) error {
 			keep(pieces, "")
 		}
 	}
-	// The spec tells of data that CAPA stored. In a copied manifest it tells of another machine's.
+	// The spec tells of data that CAPA stored, or that a lost ledger knew. In a copied manifest it is another machine's.
 	noted := resource.Pieces{Prefix: j.spec.CloudInit.SecretPrefix, Count: j.spec.CloudInit.SecretCount}
-	if noted.Prefix != "" && (!strings.Contains(noted.Prefix, ownMarker) || strings.Contains(noted.Prefix, j.ledger.Claim)) {
+	if noted.Prefix != "" && (!strings.Contains(noted.Prefix, ownMarker) || j.recovered && strings.Contains(noted.Prefix, j.ledger.Claim)) {
 		keep(noted, noted.Prefix)
 	} else if j.recovered && !j.spec.CloudInit.InsecureSkipSecretsManager {
 		// The name went with the ledger, and can only be worked out again.

@@ -25,6 +25,8 @@ func (j *job) Report(outcomes []engine.Outcome) {
 	if j.instance == nil {
 		return
 	}
+	stored := j.storedData()
+	j.obj.Spec.CloudInit.SecretPrefix, j.obj.Spec.CloudInit.SecretCount = stored.Prefix, stored.Count
 	have, found := j.instance.Found()
 	if found {
 		j.reportInstance(have)
@@ -34,10 +36,6 @@ func (j *job) Report(outcomes []engine.Outcome) {
 		return
 	}
 	j.reportTrouble(have, j.instance.Outcome().Err)
-	stored := j.storedData()
-	if !j.spec.CloudInit.InsecureSkipSecretsManager {
-		j.obj.Spec.CloudInit.SecretPrefix, j.obj.Spec.CloudInit.SecretCount = stored.Prefix, stored.Count
-	}
 	if !slices.ContainsFunc(outcomes, func(o engine.Outcome) bool { return o.Err != nil }) {
 		j.noteApplied(have.Value)
 	}

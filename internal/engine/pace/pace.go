@@ -52,8 +52,9 @@ func (bs Buckets) Take(ctx context.Context) error {
 		err := b.limiter.Wait(queue)
 		cancel()
 		if err != nil {
-			// Coming back before the queue has drained keeps the bucket busy.
-			return &engine.Error{Class: engine.Throttled, After: maxQueue * 2 / 3, Err: fmt.Errorf("queued behind the account's rate limit (%s)", b.name)}
+			// All come back before the queue has drained, and at one moment, so that their reads share a batch.
+			comeBack := time.Now().Add(maxQueue * 9 / 10).Truncate(maxQueue / 2)
+			return &engine.Error{Class: engine.Throttled, After: time.Until(comeBack), Err: fmt.Errorf("queued behind the account's rate limit (%s)", b.name)}
 		}
 	}
 	return nil
