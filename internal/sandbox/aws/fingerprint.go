@@ -8,7 +8,10 @@ import (
 	"strings"
 )
 
-var generatedID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
+var (
+	generatedID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
+	generatedIP = regexp.MustCompile(`\b198\.1[89]\.\d+\.\d+\b`)
+)
 
 // Fingerprint returns one canonical line for each live resource, sorted. Two runs that built the
 // same thing have equal fingerprints, even in different accounts. It leaves out generated IDs and
@@ -65,8 +68,14 @@ func stableValue(r resource, value string) string {
 	return generatedID.ReplaceAllString(value, "<id>")
 }
 
-// relink replaces IDs with the labels of what they name.
+// relink replaces IDs and Elastic IPs with the labels of what they name.
 func (p printer) relink(text string) string {
+	text = generatedIP.ReplaceAllStringFunc(text, func(ip string) string {
+		if a, ok := addresses.named(p.call, ip); ok {
+			return a.ID
+		}
+		return ip
+	})
 	return generatedID.ReplaceAllStringFunc(text, func(id string) string {
 		if r, ok := p.call.region.byID[id]; ok && r.base().alive(p.call) {
 			return p.label(r)
