@@ -16,6 +16,7 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&AWSClusterTemplate{}, &AWSClusterTemplateList{},
 		&AWSMachine{}, &AWSMachineList{},
 		&AWSMachineTemplate{}, &AWSMachineTemplateList{},
+		&AWSMachinePool{}, &AWSMachinePoolList{},
 		&AWSClusterControllerIdentity{}, &AWSClusterControllerIdentityList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
