@@ -131,7 +131,7 @@ func (j *job) Connect(ctx context.Context) (engine.Place, error) {
 }
 
 func (j *job) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
-	tracers := []resource.Tracer{resource.InstanceTracer(j.Account)}
+	tracers := []resource.Tracer{resource.InstanceTracer(j.Account, j.Provisioned() || j.inherited)}
 	if j.inherited && j.knownID() == "" {
 		// CAPA may have launched it and stopped before writing that down. This tag survives a custom Name.
 		tracers = append(tracers, resource.Inheritance(j.Account.Instances, resource.SortInstance,

@@ -64,8 +64,13 @@ func (r Instance) Observe(ctx context.Context, self engine.Self) ([]engine.Found
 	}
 	// "Launch more like this" copies an instance's tags. Only our token shows that a second one is ours to end.
 	return claimed(self, client.Where(items, func(i client.Instance) bool {
-		return i.ID == self.ID || self.ID == "" && len(items) == 1 || strings.HasPrefix(aws.ToString(i.AWS.ClientToken), self.Claim)
+		return i.ID == self.ID || self.ID == "" && len(items) == 1 || launchedUnder(self.Claim, i)
 	}), InstanceStatus)
+}
+
+// launchedUnder reports whether an instance came from one of the claim's tokens, which cannot be copied like tags.
+func launchedUnder(claim string, i client.Instance) bool {
+	return strings.HasPrefix(aws.ToString(i.AWS.ClientToken), claim)
 }
 
 func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Found[client.Instance], err error) {

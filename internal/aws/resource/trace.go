@@ -15,10 +15,15 @@ import (
 type Tracer func(ctx context.Context, owner string) ([]engine.Trace, error)
 
 func tracer[T any](table *client.Table[T], status status[T]) Tracer {
+	return tracerOf(table, status, func(client.Item[T]) bool { return true })
+}
+
+// tracerOf finds only the resources that pass.
+func tracerOf[T any](table *client.Table[T], status status[T], pass func(client.Item[T]) bool) Tracer {
 	return func(ctx context.Context, owner string) ([]engine.Trace, error) {
 		items, err := table.ByOwner(ctx, OwnerTag(owner))
 		var traces []engine.Trace
-		for _, item := range items {
+		for _, item := range client.Where(items, pass) {
 			claim, key := ClaimOf(item.Tags)
 			if phase, _ := status(item.AWS); phase < engine.Deleting && key != "" {
 				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID})
@@ -28,8 +33,14 @@ func tracer[T any](table *client.Table[T], status status[T]) Tracer {
 	}
 }
 
-// InstanceTracer finds instances.
-func InstanceTracer(a *client.Account) Tracer { return tracer(a.Instances, InstanceStatus) }
+// InstanceTracer finds instances. One without our token was inherited, or is a user's clone that has outlived its model,
+// so it counts only for an object that is known to have had an instance.
+func InstanceTracer(a *client.Account, hadOne bool) Tracer {
+	return tracerOf(a.Instances, InstanceStatus, func(i client.Instance) bool {
+		claim, _ := ClaimOf(i.Tags)
+		return hadOne || launchedUnder(claim, i)
+	})
+}
 
 // NetworkTracers find what a network is made of.
 func NetworkTracers(a *client.Account) []Tracer {
