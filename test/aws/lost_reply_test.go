@@ -13,37 +13,56 @@ var scenarios = []scenario{
 	{name: "classic", cluster: `controlPlaneLoadBalancer: {loadBalancerType: classic}`},
 }
 
-// live takes a cluster from creation to deletion, and returns the cloud's fingerprint from when all was up.
-func (s scenario) live(w *world) []string {
+// life is a scenario under way.
+type life struct {
+	cluster              *cluster
+	controlPlane, worker *machine
+}
+
+// rise returns once all is up.
+func (s scenario) rise(w *world) life {
 	w.Helper()
 	c := w.cluster(s.cluster)
 	controlPlane := c.draftMachine("control-plane", s.controlPlane).inControlPlane().create()
 	worker := c.machine("worker", s.worker)
-	controlPlane.ready()
 	worker.join() // The other never joins, so its bootstrap data is left for the deletion.
-	up := w.fingerprint()
+	return life{c, controlPlane.ready(), worker}
+}
 
+// end deletes the objects, and requires that nothing is left in the cloud.
+func (l life) end() {
+	l.cluster.w.Helper()
 	// One by one, since machines that go together may or may not share a call.
-	worker.remove()
-	controlPlane.drain()
-	controlPlane.remove()
-	c.remove()
-	w.wantEmptyCloud()
-	return up
+	l.worker.remove()
+	l.controlPlane.drain()
+	l.controlPlane.remove()
+	l.cluster.remove()
+	l.cluster.w.wantEmptyCloud()
+}
+
+// undisturbed lives the whole life, and returns the fingerprint from when all was up, and the manager's calls.
+func (s scenario) undisturbed(w *world) ([]string, calls) {
+	w.Helper()
+	l := s.rise(w)
+	up := w.fingerprint()
+	l.end()
+	w.stop()
+	w.reports = nil
+	return up, w.account.Calls()
 }
 
 func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
 	t.Parallel()
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
-			undisturbed := newWorld(t)
-			want := s.live(undisturbed)
-			undisturbed.stop()
-			for _, lost := range numbered(calls(undisturbed.account.Calls()).writes()) {
+			want, all := s.undisturbed(newWorld(t))
+			for _, lost := range numbered(all.writes()) {
 				t.Run(fmt.Sprintf("%s-%d", lost.action, lost.nth), func(t *testing.T) {
 					w := newWorld(t)
 					came := w.crashAt(lost)
-					equal(w, "the cloud when all is up", s.live(w), want)
+					life := s.rise(w)
+					equal(w, "the cloud when all is up", w.fingerprint(), want)
+					life.end()
 					if !came() {
 						t.Error("this run never made the write, so it proves nothing; make the scenario's writes the same in every run")
 					}

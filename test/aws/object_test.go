@@ -33,6 +33,8 @@ func (o *object[T, O]) createUnder(owner client.Object) {
 	o.w.check(err)
 	o.obj.SetOwnerReferences([]metav1.OwnerReference{*metav1.NewControllerRef(owner, kind)})
 	o.w.create(o.obj)
+	// Tracking who set each field is much of the API server's work, and it stops for an object whose record is cleared.
+	o.w.patch(o.obj, `metadata: {managedFields: [{}]}`)
 	o.w.reports = append(o.w.reports, o.report)
 }
 
@@ -77,6 +79,11 @@ func (o *object[T, O]) condition(kind capi.ConditionType) capi.Condition {
 		}
 	}
 	return capi.Condition{}
+}
+
+// conditions returns a line like "Ready=True" for each.
+func (o *object[T, O]) conditions() []string {
+	return each(o.obj.GetConditions(), func(c capi.Condition) string { return fmt.Sprintf("%s=%s", c.Type, c.Status) })
 }
 
 func (o *object[T, O]) awaitTrue(kind capi.ConditionType) {

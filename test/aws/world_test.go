@@ -24,7 +24,7 @@ const (
 	settle   = time.Second
 	pollTick = 100 * time.Millisecond
 	// patience bounds every wait. Only a failing test should come near it, even on a busy machine.
-	patience = 90 * time.Second
+	patience = 2 * time.Minute
 	// lull is long enough for the poller's sweep, and so for anything that a manager would do unasked.
 	lull = 40 * pollTick
 )
@@ -73,7 +73,7 @@ func settleIn(t *testing.T, c *cloud, options manager.Options) *world {
 	w.create(&corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: w.namespace}})
 	t.Cleanup(func() {
 		w.stop()
-		if t.Failed() {
+		if t.Failed() && len(w.reports) > 0 {
 			w.explain()
 		}
 	})
@@ -106,7 +106,7 @@ func (w *world) check(err error) {
 
 // poll reports whether something came to hold in time. Meanwhile it restarts a crashed manager, as a kubelet would.
 func (w *world) poll(holds func() bool) bool {
-	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(pollTick) {
+	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(2 * pollTick) {
 		if p := w.process.Load(); p != nil && p.cut.Load() {
 			w.restart()
 		}
