@@ -15,7 +15,9 @@ import (
 // maxAction is the limit on an event's action. Events are merged by their action, so it holds the resource's key.
 const maxAction = 128
 
-var eventReasons = map[engine.Verb]string{engine.Create: "SuccessfulCreate", engine.Update: "SuccessfulUpdate", engine.Delete: "SuccessfulDelete"}
+var eventReasons = map[engine.Verb]string{
+	engine.Create: "SuccessfulCreate", engine.Update: "SuccessfulUpdate", engine.Delete: "SuccessfulDelete", engine.Abandon: "LeftBehind",
+}
 
 // announce logs each change and failure, and raises an event for each that the conditions do not tell of already.
 func (r *reconciler[O]) announce(ctx context.Context, obj O, outcomes []engine.Outcome) {

@@ -90,6 +90,9 @@ func (n *Node[T]) create(ctx context.Context, j *journal, traits Traits) error {
 		j.edit(key, func(r *Record) { r.Doubted = j.Now() })
 	case provesRefusal(failure.Class, before.Open, before.doubt(j.Now(), j.Settle) > 0):
 		j.retire(key)
+		if failure.Reason == ReasonNoCapacity {
+			j.edit(key, func(r *Record) { r.Refusals = before.Refusals + 1 })
+		}
 	default:
 		j.edit(key, func(r *Record) { r.Open, r.Doubted = before.Open, before.Doubted })
 	}
@@ -159,6 +162,9 @@ func (n *Node[T]) apply(ctx context.Context, j *journal, change Change) error {
 	}
 	err := change.Do(ctx)
 	n.reads.Outdate()
+	if HasReason(err, reasonLeft) {
+		change, err = Change{Verb: Abandon, What: err.Error()}, nil
+	}
 	if err == nil || change.Verb == Delete && Classify(err).Class == Waiting {
 		n.outcome.Applied = append(n.outcome.Applied, change)
 	}

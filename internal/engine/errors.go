@@ -49,6 +49,9 @@ const (
 	ReasonClaimed    = "ClaimedByAnother"
 	ReasonInUse      = "DependencyInUse"
 	ReasonDependency = "WaitingForDependency"
+	ReasonNoCapacity = "NoCapacity"
+
+	reasonLeft = "Left"
 )
 
 // Wait returns an error of class Waiting.
@@ -60,6 +63,9 @@ func Wait(format string, args ...any) *Error {
 func Block(reason, format string, args ...any) *Error {
 	return &Error{Class: Blocked, Reason: reason, Err: fmt.Errorf(format, args...)}
 }
+
+// Leave is what Delete returns for a resource that is to stay in the cloud. It is forgotten, and the user is told why.
+func Leave(format string, args ...any) *Error { return Block(reasonLeft, format, args...) }
 
 // For sets when to try again.
 func (e *Error) For(d time.Duration) *Error {

@@ -42,6 +42,8 @@ type Record struct {
 	Attempt int `json:"attempt,omitempty"`
 	// Choice holds what was decided for the attempt, so that a retry is the same request.
 	Choice json.RawMessage `json:"choice,omitempty"`
+	// Refusals counts the attempts in a row that were proven refused for lack of capacity, so that the next can go elsewhere.
+	Refusals int `json:"refusals,omitempty"`
 	// Open is set from before a create is sent until its outcome is known.
 	Open bool `json:"open,omitempty"`
 	// Doubted is when the resource was first missed although it may exist.

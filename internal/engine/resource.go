@@ -107,12 +107,13 @@ func Digest[V any](v V) string {
 // Verb is the kind of a Change.
 type Verb string
 
-// The verbs. A Conflict is a difference that cannot be mended in place.
+// The verbs. A Conflict is a difference that cannot be mended in place, and Abandon is a Delete that ended in Leave.
 const (
 	Create   Verb = "create"
 	Update   Verb = "update"
 	Delete   Verb = "delete"
 	Conflict Verb = "conflict"
+	Abandon  Verb = "abandon"
 )
 
 // Change is one step from what is to what is wanted. It can describe and apply itself.

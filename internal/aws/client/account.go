@@ -26,6 +26,7 @@ type Account struct {
 	ELB     *elbv2.Client
 	Secrets *secretsmanager.Client
 
+	Storage
 	Tables
 	balancers
 	Caches
@@ -51,6 +52,7 @@ func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
 		ELB:     elbv2.NewFromConfig(endpoints.apply(cfg, elbv2.ServiceID)),
 		Secrets: secretsmanager.NewFromConfig(endpoints.apply(cfg, secretsmanager.ServiceID)),
 	}
+	a.Storage = newStorage(cfg, endpoints)
 	a.Tables = newTables(a.EC2)
 	a.balancers = newBalancers(a.Classic, a.ELB)
 	a.terminations = batch.New(maxTerminations, a.terminateAll)

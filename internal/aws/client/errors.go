@@ -19,7 +19,7 @@ const (
 	ReasonCredentials = "CredentialsUnusable"
 	ReasonPermission  = "PermissionDenied"
 	ReasonQuota       = "QuotaExceeded"
-	ReasonCapacity    = "NoCapacity"
+	ReasonCapacity    = engine.ReasonNoCapacity
 )
 
 // failure is a failed try, in words that stay the same from one try to the next.

@@ -6,6 +6,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
 	"github.com/capstan-infra/capstan/internal/engine/pace"
 )
@@ -44,6 +45,7 @@ var quotas = map[string]serviceQuotas{
 			{4, 0.3, []string{"CreateVpcEndpoint", "ModifyVpcEndpoint", "DeleteVpcEndpoints"}},
 		},
 	},
+	ssm.ServiceID:   {reads: quota{burst: 40, rate: 40}, writes: quota{burst: 10, rate: 3}},
 	elb.ServiceID:   balancerQuotas,
 	elbv2.ServiceID: balancerQuotas,
 }

@@ -6,8 +6,13 @@ target=/etc/secret-userdata.txt
 if [ -e "$target" ]; then exit 0; fi
 
 vault() { aws --region "$region" ${endpoint:+--endpoint-url "$endpoint"} --output text "$@"; }
-fetch() { vault secretsmanager get-secret-value --query SecretBinary --secret-id "$prefix-$1"; }
-discard() { vault secretsmanager delete-secret --force-delete-without-recovery --secret-id "$prefix-$1"; }
+if [ "$service" = ssm ]; then
+  fetch() { vault ssm get-parameter --with-decryption --query Parameter.Value --name "$prefix/$1"; }
+  discard() { vault ssm delete-parameter --name "$prefix/$1"; }
+else
+  fetch() { vault secretsmanager get-secret-value --query SecretBinary --secret-id "$prefix-$1"; }
+  discard() { vault secretsmanager delete-secret --force-delete-without-recovery --secret-id "$prefix-$1"; }
+fi
 
 # The instance's role and its network may take a while to work.
 patiently() {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 )
@@ -35,9 +36,13 @@ file:///etc/secret-userdata.txt
 
 // Stub returns the user data that has an instance fetch its bootstrap data, which holds a join token and so must not be
 // readable through the metadata service.
-func (h *Home) Stub(stored resource.Pieces) []byte {
-	settings := fmt.Sprintf("region=%s\nendpoint=%s\nprefix=%s\ncount=%d\n",
-		quote(h.Account.Region), quote(h.Account.Endpoints[secretsmanager.ServiceID].URL), quote(stored.Prefix), stored.Count)
+func (h *Home) Stub(stored resource.Location) []byte {
+	service, id := "secretsmanager", secretsmanager.ServiceID
+	if stored.InParameters() {
+		service, id = "ssm", ssm.ServiceID
+	}
+	settings := fmt.Sprintf("service=%s\nregion=%s\nendpoint=%s\nprefix=%s\ncount=%d\n",
+		service, quote(h.Account.Region), quote(h.Account.Endpoints[id].URL), quote(stored.Prefix), stored.Count)
 	return fmt.Appendf(nil, stubFormat, settings+fetchScript)
 }
 

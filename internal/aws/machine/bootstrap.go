@@ -4,7 +4,9 @@ import (
 	"context"
 	"strings"
 
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
 	"github.com/capstan-infra/capstan/internal/aws/launch"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/engine"
@@ -12,32 +14,62 @@ import (
 
 const (
 	sortData = "bootstrap-data"
-	// secretRoot is all that the stock policies let controllers and nodes reach.
-	secretRoot = "aws.cluster.x-k8s.io/"
-	ownMarker  = "capstan-"
+	// These roots are all that the stock policies let controllers and nodes reach.
+	secretRoot    = "aws.cluster.x-k8s.io/"
+	parameterRoot = "/cluster.x-k8s.io/"
+	ownMarker     = "capstan-"
 )
 
-// secretFor returns the secret for bootstrap data. Its name comes from the claim and the data, so pieces of a rotated
-// token never mix with older ones.
-func (j *job) secretFor(bootstrap launch.Bootstrap) resource.Secret {
-	packed := launch.Gzip(bootstrap.Data)
-	prefix := secretRoot + ownMarker + j.ledger.Claim + "-" + engine.Digest(append([]byte(j.ledger.Claim), packed...))
-	return resource.Secret{Base: resource.Base{Account: j.Account, Tags: j.tags()}, Pieces: resource.SecretPieces(prefix, packed), Data: packed}
+func (j *job) usesIgnition(bootstrap launch.Bootstrap) bool {
+	return bootstrap.Ignition || j.spec.Ignition != nil
 }
 
-func dataKey(p resource.Pieces) string { return resource.Key(sortData, engine.Digest(p.Prefix)) }
+// inUserData reports whether the bootstrap data itself is the user data.
+func (j *job) inUserData(bootstrap launch.Bootstrap) bool {
+	if j.spec.Ignition != nil {
+		return j.spec.Ignition.StorageType == infrav1.IgnitionStorageTypeOptionUnencryptedUserData
+	}
+	return !bootstrap.Ignition && j.spec.CloudInit.InsecureSkipSecretsManager
+}
+
+// dataFor returns bootstrap data as it is stored. Its name comes from the claim and the data, so that it mixes neither
+// with that of a namesake in another cluster nor with that of an older token.
+func (j *job) dataFor(bootstrap launch.Bootstrap) (resource.StoredData, error) {
+	packed := launch.Gzip(bootstrap.Data)
+	name := ownMarker + j.ledger.Claim + "-" + engine.Digest(append([]byte(j.ledger.Claim), packed...))
+	if j.usesIgnition(bootstrap) {
+		return j.Object(j.objectFolder()+"/"+name, bootstrap.Data)
+	}
+	root := secretRoot
+	if j.spec.CloudInit.SecureSecretsBackend == infrav1.SecretBackendSSMParameterStore {
+		root = parameterRoot
+	}
+	data := j.Stored(resource.Pieces(root+name, packed))
+	data.Data, data.Tags = packed, j.tags()
+	return data, nil
+}
+
+// objectFolder holds the machine's objects. For CAPA it is the whole key.
+func (j *job) objectFolder() string {
+	if j.owner.controlPlane {
+		return convention.ControlPlaneObjects + j.obj.Name
+	}
+	return convention.NodeObjects + j.obj.Name
+}
+
+func dataKey(at resource.Location) string { return resource.Key(sortData, engine.Digest(at.String())) }
 
 // drawNewData stores the bootstrap data, once nothing else stands in the way of the launch.
-func (j *job) drawNewData(bootstrap launch.Bootstrap, after ...engine.Dependency) (stored engine.Ref[resource.Pieces], err error) {
-	if bootstrap.Ignition {
-		return stored, engine.Block("", "the bootstrap Secret's format is ignition, which is not supported yet")
-	}
-	if j.spec.CloudInit.InsecureSkipSecretsManager {
+func (j *job) drawNewData(bootstrap launch.Bootstrap, after ...engine.Dependency) (stored engine.Ref[resource.Location], err error) {
+	if j.inUserData(bootstrap) {
 		return stored, nil
 	}
-	secret := j.secretFor(bootstrap)
-	secret.After = after
-	return engine.Add(j.graph, dataKey(secret.Pieces), instanceTopic, secret).Value(), nil
+	data, err := j.dataFor(bootstrap)
+	if err != nil {
+		return stored, err
+	}
+	data.After = after
+	return engine.Add(j.graph, dataKey(data.At), instanceTopic, data).Value(), nil
 }
 
 // drawStoredData keeps bootstrap data that was stored earlier for as long as the instance may need it.
@@ -45,58 +77,82 @@ func (j *job) drawStoredData(ctx context.Context, undecided bool) error {
 	// An instance that Capstan did not launch has no choice on record, and may need any of it.
 	chosen, err := engine.Chosen[resource.Launch](j.ledger.Resources[resource.SortInstance])
 	decided := err == nil
-	keep := func(pieces resource.Pieces, id string) {
-		done := undecided || decided && chosen.Stored != pieces || j.owner.joined || j.obj.Status.FailureReason != nil
-		if key := dataKey(pieces); !j.graph.Has(key) {
-			engine.Add(j.graph, key, instanceTopic, resource.Secret{Base: resource.Base{Account: j.Account, ID: id, Unwanted: done}, Pieces: pieces})
+	keep := func(at resource.Location, id string) {
+		data := j.Stored(at)
+		data.ID, data.Unwanted = id, undecided || decided && chosen.Stored != at || j.owner.joined || j.obj.Status.FailureReason != nil
+		if key := dataKey(at); !j.graph.Has(key) {
+			engine.Add(j.graph, key, instanceTopic, data)
 		}
 	}
 	for _, key := range j.graph.Leftovers(j.ledger) {
 		if sort, _ := resource.SplitKey(key); sort == sortData {
-			pieces, err := engine.Chosen[resource.Pieces](j.ledger.Resources[key])
+			at, err := engine.Chosen[resource.Location](j.ledger.Resources[key])
 			if err != nil {
 				return err
 			}
-			keep(pieces, "")
+			keep(at, "")
 		}
 	}
-	// The spec tells of data that CAPA stored, or that a lost ledger knew. In a copied manifest it is another machine's.
-	noted := resource.Pieces{Prefix: j.spec.CloudInit.SecretPrefix, Count: j.spec.CloudInit.SecretCount}
-	if noted.Prefix != "" && (!strings.Contains(noted.Prefix, ownMarker) || j.recovered && strings.Contains(noted.Prefix, j.ledger.Claim)) {
-		keep(noted, noted.Prefix)
-	} else if j.recovered && !j.spec.CloudInit.InsecureSkipSecretsManager {
-		// The name went with the ledger, and can only be worked out again.
-		if bootstrap, err := j.Bootstrap(ctx, client.Optional(j.owner.bootstrap)); err == nil {
-			lost := j.secretFor(bootstrap).Pieces
-			keep(lost, lost.Prefix)
-		}
+	if at, ok := j.unrecordedData(ctx); ok {
+		keep(at, at.String())
 	}
 	return nil
 }
 
-// storedData returns where the ledger says that bootstrap data lies.
-func (j *job) storedData() (pieces resource.Pieces) {
+// unrecordedData returns where CAPA, or a ledger that was lost, has put bootstrap data.
+func (j *job) unrecordedData(ctx context.Context) (resource.Location, bool) {
+	// In a copied manifest the spec tells of another machine's data.
+	noted := resource.Location{Prefix: j.spec.CloudInit.SecretPrefix, Count: j.spec.CloudInit.SecretCount}
+	if noted.Prefix != "" && (!strings.Contains(noted.Prefix, ownMarker) || j.recovered && strings.Contains(noted.Prefix, j.ledger.Claim)) {
+		return noted, true
+	}
+	// CAPA notes no objects in the spec, and has deleted that of a node that joined.
+	mayHaveObject := j.inherited && !j.owner.joined && j.Infra.Spec.S3Bucket != nil
+	if !j.recovered && !mayHaveObject {
+		return noted, false
+	}
+	bootstrap, err := j.Bootstrap(ctx, client.Optional(j.owner.bootstrap))
+	if err != nil || j.inUserData(bootstrap) {
+		return noted, false
+	}
+	if !j.recovered {
+		return resource.Object(j.Infra.Spec.S3Bucket.Name, j.objectFolder()), j.usesIgnition(bootstrap)
+	}
+	lost, err := j.dataFor(bootstrap) // The name went with the ledger, and can only be worked out again.
+	return lost.At, err == nil
+}
+
+// storedPieces returns the secrets or parameters that the ledger says hold bootstrap data.
+func (j *job) storedPieces() (pieces resource.Location) {
 	for _, key := range j.ledger.Keys() {
-		if sort, _ := resource.SplitKey(key); sort == sortData && j.ledger.Resources[key].ID != "" {
-			pieces, _ = engine.Chosen[resource.Pieces](j.ledger.Resources[key]) // The graph has read it already.
+		record := j.ledger.Resources[key]
+		if sort, _ := resource.SplitKey(key); sort == sortData && record.ID != "" {
+			if at, err := engine.Chosen[resource.Location](record); err == nil && at.Bucket == "" {
+				pieces = at
+			}
 		}
 	}
 	return pieces
 }
 
 // userData returns the stub that fetches stored data, or else the data itself.
-func (j *job) userData(ctx context.Context, stored resource.Pieces) ([]byte, error) {
-	data := j.Stub(stored)
-	if stored.Prefix == "" {
-		bootstrap, err := j.Bootstrap(ctx, client.Optional(j.owner.bootstrap))
-		if err != nil {
-			// No request was sent, so this must not count as a verdict on an earlier one.
-			return nil, &engine.Error{Class: engine.Transient, Err: err}
-		}
-		data = bootstrap.Data
+func (j *job) userData(ctx context.Context, chosen resource.Launch) ([]byte, error) {
+	switch {
+	case chosen.Stored.Bucket != "":
+		return j.IgnitionStub(ctx, j.spec.Ignition, chosen.Stored, chosen.Signed)
+	case chosen.Stored.Prefix != "":
+		return j.packed(j.Stub(chosen.Stored)), nil
 	}
+	bootstrap, err := j.Bootstrap(ctx, client.Optional(j.owner.bootstrap))
+	if err != nil || j.usesIgnition(bootstrap) { // Ignition cannot unpack its config.
+		return bootstrap.Data, err
+	}
+	return j.packed(bootstrap.Data), nil
+}
+
+func (j *job) packed(data []byte) []byte {
 	if plain := j.spec.UncompressedUserData; plain != nil && !*plain {
-		data = launch.Gzip(data)
+		return launch.Gzip(data)
 	}
-	return data, nil
+	return data
 }

@@ -39,9 +39,10 @@ func (j *job) drawLaunch(ctx context.Context) (engine.Ref[resource.Launch], erro
 
 // request is the launch, but for what the Instance resource adds.
 func (j *job) request(ctx context.Context, chosen resource.Launch) (*ec2.RunInstancesInput, error) {
-	data, err := j.userData(ctx, chosen.Stored)
+	data, err := j.userData(ctx, chosen)
 	if err != nil {
-		return nil, err
+		// No request was sent, so this must not count as a verdict on an earlier one.
+		return nil, &engine.Error{Class: engine.Transient, Err: err}
 	}
 	s := j.spec
 	in := &ec2.RunInstancesInput{

@@ -25,7 +25,7 @@ func (j *job) Report(outcomes []engine.Outcome) {
 	if j.instance == nil {
 		return
 	}
-	stored := j.storedData()
+	stored := j.storedPieces()
 	j.obj.Spec.CloudInit.SecretPrefix, j.obj.Spec.CloudInit.SecretCount = stored.Prefix, stored.Count
 	have, found := j.instance.Found()
 	if found {

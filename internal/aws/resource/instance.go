@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -34,7 +35,9 @@ type Launch struct {
 	Subnet     string   `json:"subnet,omitempty"`
 	Groups     []string `json:"groups,omitempty"`
 	// Stored is where the instance fetches its bootstrap data, unless that is the user data itself.
-	Stored Pieces `json:"stored,omitzero"`
+	Stored Location `json:"stored,omitzero"`
+	// Signed is the time that a presigned URL is made for. The URL itself is a credential, and is never stored.
+	Signed time.Time `json:"signed,omitzero"`
 }
 
 // InstanceStatus returns an instance's phase, and why it ended if it did.
