@@ -10,14 +10,19 @@ type address struct {
 	meta `json:"_meta"`
 	// InterfaceID is the last interface to hold it; the association ends with that interface.
 	InterfaceID string `json:"_interfaceID"`
+	// AssociationID outlives the association, so that ending it twice succeeds.
+	AssociationID string `json:"_associationID"`
+	PoolID        string
 }
 
 var addresses = newKind[address](kindInfo{name: "elastic-ip", prefix: "eipalloc", notFound: "InvalidAllocationID.NotFound"})
 
 var addressActions = actions{
-	"AllocateAddress":   write(allocateAddress),
-	"DescribeAddresses": read(describeAddresses),
-	"ReleaseAddress":    write(releaseAddress),
+	"AllocateAddress":     write(allocateAddress),
+	"AssociateAddress":    write(associateAddress),
+	"DisassociateAddress": write(disassociateAddress),
+	"DescribeAddresses":   read(describeAddresses),
+	"ReleaseAddress":      write(releaseAddress),
 }
 
 var addressLister = lister[*address]{addresses, "addressesSet", 0, filters[*address]{
@@ -50,11 +55,14 @@ func (a *address) state(c *call) string {
 
 func (a *address) view(c *call) reply {
 	view := reply{
-		"allocationId": a.ID, "publicIp": a.Alias, "domain": "vpc", "publicIpv4Pool": "amazon",
+		"allocationId": a.ID, "publicIp": a.Alias, "domain": "vpc", "publicIpv4Pool": cmp.Or(a.PoolID, amazonPool),
 		"networkBorderGroup": c.region.name, "tagSet": a.Tags.set(),
 	}
 	if holder, held := a.holder(c); held {
 		view["associationId"], view["networkInterfaceId"], view["privateIpAddress"] = holder.associationID(), holder.ID, holder.PrivateIP
+		for _, id := range holder.attachedTo(c) {
+			view["instanceId"] = id
+		}
 	}
 	return view
 }
@@ -67,10 +75,10 @@ func (c *call) newPublicIP() string {
 
 func allocateAddress(c *call, in struct {
 	tagged
-	Domain string
+	Domain, PublicIPv4Pool string
 }) (reply, error) {
-	a := &address{meta: meta{Alias: c.newPublicIP()}}
-	if err := cmp.Or(c.oneOf("Domain", in.Domain, "vpc", "standard"), addresses.create(c, a, in.tagged)); err != nil {
+	a := &address{meta: meta{Alias: c.newPublicIP()}, PoolID: cmp.Or(in.PublicIPv4Pool, amazonPool)}
+	if err := cmp.Or(c.oneOf("Domain", in.Domain, "vpc", "standard"), checkPublicPool(c, a.PoolID), addresses.create(c, a, in.tagged)); err != nil {
 		return nil, err
 	}
 	return a.view(c), nil
@@ -85,6 +93,80 @@ func describeAddresses(c *call, in struct {
 		return nil, refuse("InvalidAddress.NotFound", "One of the addresses %v was not found", in.PublicIP)
 	}
 	return addressLister.describe(c, append(in.AllocationID, each(named, idOf)...), listing{Filter: in.Filter})
+}
+
+// bind makes the address the interface's public one.
+func (a *address) bind(c *call, n *networkInterface) {
+	n.PublicIP, n.AllocationID = a.Alias, a.ID
+	a.InterfaceID, a.AssociationID = n.ID, n.associationID()
+	c.touch(a)
+}
+
+// unbind frees the address. An interface that had an automatic one gets another.
+func (a *address) unbind(c *call) {
+	if n, held := a.holder(c); held {
+		n.PublicIP, n.AllocationID = "", ""
+		if i, ok := instances.get(c, n.InstanceID); ok && !i.Stopped && n.AutoPublicIP {
+			n.PublicIP = c.newPublicIP()
+		}
+	}
+	a.InterfaceID = ""
+	c.touch(a)
+}
+
+type addressAssociation struct {
+	AllocationID, InstanceID, NetworkInterfaceID string
+	AllowReassociation                           *bool
+}
+
+func (in addressAssociation) target(c *call) (*networkInterface, error) {
+	if in.InstanceID == "" {
+		return findOwnInterface(c, in.NetworkInterfaceID)
+	}
+	i, err := findLiveInstance(c, in.InstanceID)
+	if err != nil {
+		return nil, err
+	}
+	return i.interfaces(c)[0], cmp.Or(
+		check(in.NetworkInterfaceID == "", "InvalidParameterCombination", "Name an instance or a network interface, not both"),
+		check(!i.pending(c), "IncorrectInstanceState", "The instance '%s' is %s", i.ID, i.state(c)),
+		check(len(i.InterfaceIDs) == 1, "InvalidInstanceID", "There are multiple interfaces attached to instance '%s'. Name one of them", i.ID))
+}
+
+func associateAddress(c *call, in addressAssociation) (reply, error) {
+	a, addressErr := addresses.find(c, in.AllocationID)
+	n, targetErr := in.target(c)
+	if err := cmp.Or(addressErr, targetErr); err != nil {
+		return nil, err
+	}
+	holder, held := a.holder(c)
+	if err := cmp.Or(
+		c.valid(n.PrivateIP != "", "The interface %s has no IPv4 address", n.ID),
+		check(hasInternetGateway(c, n.VpcID), "Gateway.NotAttached", "Network %s is not attached to any internet gateway", n.VpcID),
+		check(!held || holder == n || holder.Origin != byAWS && valueOr(in.AllowReassociation, true),
+			"Resource.AlreadyAssociated", "resource %s is already associated with %s", a.ID, a.AssociationID),
+	); err != nil {
+		return nil, err
+	}
+	if displaced, ok := addresses.get(c, n.AllocationID); ok {
+		displaced.unbind(c)
+	}
+	a.unbind(c)
+	a.bind(c, n)
+	return reply{"return": true, "associationId": a.AssociationID}, nil
+}
+
+func disassociateAddress(c *call, in struct{ AssociationID string }) (reply, error) {
+	found := addresses.where(c, func(a *address) bool { return a.AssociationID == in.AssociationID })
+	if err := cmp.Or(c.required("AssociationId", in.AssociationID != ""),
+		check(len(found) > 0, "InvalidAssociationID.NotFound", "The association ID '%s' does not exist", in.AssociationID)); err != nil {
+		return nil, err
+	}
+	if holder, held := found[0].holder(c); held && holder.Origin == byAWS {
+		return nil, refuse("AuthFailure", "You do not have permission to access the specified resource")
+	}
+	found[0].unbind(c)
+	return done, nil
 }
 
 func releaseAddress(c *call, in struct{ AllocationID string }) (reply, error) {

@@ -77,6 +77,8 @@ func (b *balancer) findSubnets(c *call, ids []string) ([]*subnet, error) {
 	zones := distinct(each(found, func(s *subnet) string { return s.Zone }))
 	return found, cmp.Or(
 		check(!slices.ContainsFunc(found, func(s *subnet) bool { return s.VpcID != vpcID }), badConfig, "All subnets must belong to the VPC %s", vpcID),
+		check(!slices.ContainsFunc(found, func(s *subnet) bool { return s.ipv6Only() || s.zoneType(c) != ordinaryZone }),
+			"InvalidSubnet", "A load balancer needs IPv4 subnets outside Local and Wavelength zones"),
 		check(len(zones) == len(found), badConfig, "A load balancer cannot be attached to multiple subnets in the same Availability Zone"),
 		check(b.Scheme != internetFacing || hasInternetGateway(c, vpcID), "InvalidSubnet", "VPC %s has no internet gateway", vpcID))
 }

@@ -142,7 +142,7 @@ func TestImageFilters(t *testing.T) {
 		matches       int
 	}{
 		{"name", "mine-?1", 2}, {"name", "mine-*", 3}, {"name", "MINE-*", 0}, {"name", "mine.*", 0},
-		{"tag:k8s", "v1.33*", 2}, {"tag:k8s", `v1.33\*`, 1}, {"owner-id", aws.StockImageOwner, 140},
+		{"tag:k8s", "v1.33*", 2}, {"tag:k8s", `v1.33\*`, 1}, {"owner-id", aws.StockImageOwner, 280},
 	} {
 		if found := must(w.ec2.DescribeImages(ctx, &ec2.DescribeImagesInput{Filters: where(test.filter, test.value)})); len(found.Images) != test.matches {
 			t.Errorf("%s=%s matches %d images, want %d", test.filter, test.value, len(found.Images), test.matches)
@@ -159,7 +159,7 @@ func TestRefusals(t *testing.T) {
 	for i := range 51 {
 		tooMany = append(tooMany, types.Tag{Key: new(fmt.Sprint(i))})
 	}
-	want(w, code(w.ec2.DescribeHosts(ctx, nil)), "InvalidAction")
+	want(w, code(w.ec2.DescribeVpnGateways(ctx, nil)), "InvalidAction")
 	want(w, code(w.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: where("colour", "red")})), "InvalidParameterValue")
 	want(w, code(w.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: where("vpc-id", slices.Repeat([]string{"x"}, 201)...)})), "FilterLimitExceeded")
 	want(w, code(w.ec2.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{VpcIds: []string{*vpc}, MaxResults: new(int32(5))})), "InvalidParameterCombination")

@@ -20,6 +20,8 @@ var statuses = map[string]int{
 	"AccessDenied":                 http.StatusForbidden,
 	"MissingAuthenticationToken":   http.StatusForbidden,
 	"UnauthorizedOperation":        http.StatusForbidden,
+	"InsufficientAddressCapacity":  http.StatusInternalServerError,
+	"InsufficientHostCapacity":     http.StatusInternalServerError,
 	"InsufficientInstanceCapacity": http.StatusInternalServerError,
 	"InternalError":                http.StatusInternalServerError,
 	"InternalFailure":              http.StatusInternalServerError,
@@ -39,6 +41,19 @@ func check(ok bool, code, format string, args ...any) error {
 		return nil
 	}
 	return refuse(code, format, args...)
+}
+
+// tryEach serves a call that answers 200 and lists its failures by item.
+func tryEach(c *call, ids []string, try func(id string) error) (succeeded []string, failed []reply) {
+	for _, id := range distinct(ids) {
+		if err := try(id); err != nil {
+			refusal := c.explain(err)
+			failed = append(failed, reply{"resourceId": id, "error": reply{"code": refusal.code, "message": refusal.message}})
+		} else {
+			succeeded = append(succeeded, id)
+		}
+	}
+	return succeeded, failed
 }
 
 // valid refuses with the service's code for a bad value unless ok holds.

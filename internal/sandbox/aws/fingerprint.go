@@ -9,8 +9,10 @@ import (
 )
 
 var (
-	generatedID = regexp.MustCompile(`\b[a-z]+-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
+	generatedID = regexp.MustCompile(`\b(?:ipam-pool|ipv4pool-ec2|[a-z]+)-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
 	generatedIP = regexp.MustCompile(`\b198\.1[89]\.\d+\.\d+\b`)
+	// amazonPrefix is the part of an IPv6 block from Amazon that differs between VPCs.
+	amazonPrefix = regexp.MustCompile(`\b3fff:1:[0-9a-f]+:`)
 )
 
 // Fingerprint returns one canonical line for each live resource, sorted. Two runs that built the
@@ -70,6 +72,7 @@ func stableValue(r resource, value string) string {
 
 // relink replaces IDs and Elastic IPs with the labels of what they name.
 func (p printer) relink(text string) string {
+	text = amazonPrefix.ReplaceAllString(text, "<amazon>:")
 	text = generatedIP.ReplaceAllStringFunc(text, func(ip string) string {
 		if a, ok := addresses.named(p.call, ip); ok {
 			return a.ID

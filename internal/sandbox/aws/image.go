@@ -12,6 +12,9 @@ import (
 // StockImageOwner owns the public Kubernetes images that every account sees.
 const StockImageOwner = "819546954734"
 
+// UbuntuImageOwner owns the plain Ubuntu image that every account sees.
+const UbuntuImageOwner = "099720109477"
+
 // Image describes a machine image for AddImage.
 type Image struct {
 	Name, Description string
@@ -57,16 +60,26 @@ var imageLister = lister[*image]{images, "imagesSet", 1000, filters[*image]{
 
 var stockImages = func() (stock []image) {
 	const firstBuild = 1700000000
-	for minor := 30; minor <= 36; minor++ {
-		for patch := range 10 {
-			for offset, architecture := range []string{"x86_64", "arm64"} {
-				name := fmt.Sprintf("capa-ami-ubuntu-24.04-v1.%d.%d-%d", minor, patch, firstBuild+offset)
-				i := Image{Name: name, Owner: StockImageOwner, Architecture: architecture, Created: time.Unix(firstBuild, 0)}.record()
-				i.Kind, i.ID, i.Serial = images.name, derivedID(images.prefix, name), uint64(len(stock)+1)
-				stock = append(stock, *i)
+	publish := func(in Image) {
+		in.Created = time.Unix(firstBuild, 0)
+		i := in.record()
+		i.Kind, i.ID, i.Serial = images.name, derivedID(images.prefix, in.Name), uint64(len(stock)+1)
+		stock = append(stock, *i)
+	}
+	for _, system := range []struct{ name, rootDevice string }{{"ubuntu-24.04", "/dev/sda1"}, {"flatcar-stable", "/dev/xvda"}} {
+		for minor := 30; minor <= 36; minor++ {
+			for patch := range 10 {
+				for offset, architecture := range []string{"x86_64", "arm64"} {
+					name := fmt.Sprintf("capa-ami-%s-v1.%d.%d-%d", system.name, minor, patch, firstBuild+offset)
+					publish(Image{Name: name, Owner: StockImageOwner, Architecture: architecture, RootDeviceName: system.rootDevice})
+				}
 			}
 		}
 	}
+	publish(Image{
+		Name: "ubuntu/images/hvm-ssd-gp3/ubuntu-noble-24.04-amd64-server-20240423", Owner: UbuntuImageOwner,
+		Description: "Canonical, Ubuntu, 24.04, amd64 noble image",
+	})
 	return stock
 }()
 
@@ -79,18 +92,15 @@ func (in Image) record() *image {
 
 // AddImage makes an image available to this account, at once, and returns its ID.
 func (a *Account) AddImage(region string, image Image) (id string) {
-	a.cloud.mu.Lock()
-	defer a.cloud.mu.Unlock()
-	c := a.inspect(region)
-	c.write = true
-	if image.Created.IsZero() {
-		image.Created = c.now
-	}
 	if image.Owner = cmp.Or(image.Owner, a.id); image.Owner != a.id {
 		image.Tags = nil
 	}
-	id = images.add(c, image.record(), maps.Clone(image.Tags)).ID
-	_ = c.commit() // after a failure, the next write saves everything or reports why it cannot
+	a.provide(region, func(c *call) {
+		if image.Created.IsZero() {
+			image.Created = c.now
+		}
+		id = images.add(c, image.record(), maps.Clone(image.Tags)).ID
+	})
 	return id
 }
 

@@ -13,6 +13,7 @@ type instance struct {
 	MetadataOptions                           metadataOptions
 	DNSNames                                  dnsNameOptions
 	Stopped                                   bool
+	CapacityReservationID                     string
 
 	ReservationID string   `json:"_reservationID"`
 	ClientToken   string   `json:"_clientToken"`
@@ -50,22 +51,24 @@ var instanceActions = actions{
 }
 
 var instanceLister = lister[*instance]{instances, "reservationSet", 1000, filters[*instance]{
-	"instance-id":         is(idOf[*instance]),
-	"client-token":        is(func(i *instance) string { return i.ClientToken }),
-	"reservation-id":      is(func(i *instance) string { return i.ReservationID }),
-	"image-id":            is(func(i *instance) string { return i.ImageID }),
-	"instance-type":       is(func(i *instance) string { return i.InstanceType }),
-	"instance-lifecycle":  is(func(i *instance) string { return i.InstanceMarketOptions.MarketType }),
-	"architecture":        is(func(i *instance) string { return i.Architecture }),
-	"key-name":            is(func(i *instance) string { return i.KeyName }),
-	"availability-zone":   is(func(i *instance) string { return i.Placement.AvailabilityZone }),
-	"owner-id":            ownerOf[*instance],
-	"instance-state-name": stateOf[*instance],
-	"vpc-id":              ofInterfaces(func(n *networkInterface) []string { return []string{n.VpcID} }),
-	"subnet-id":           ofInterfaces(func(n *networkInterface) []string { return []string{n.SubnetID} }),
-	"private-ip-address":  ofInterfaces(func(n *networkInterface) []string { return []string{n.PrivateIP} }),
-	"ip-address":          ofInterfaces(func(n *networkInterface) []string { return []string{n.PublicIP} }),
-	"instance.group-id":   ofInterfaces(func(n *networkInterface) []string { return n.GroupIDs }),
+	"instance-id":          is(idOf[*instance]),
+	"client-token":         is(func(i *instance) string { return i.ClientToken }),
+	"reservation-id":       is(func(i *instance) string { return i.ReservationID }),
+	"image-id":             is(func(i *instance) string { return i.ImageID }),
+	"instance-type":        is(func(i *instance) string { return i.InstanceType }),
+	"instance-lifecycle":   is(func(i *instance) string { return i.InstanceMarketOptions.MarketType }),
+	"architecture":         is(func(i *instance) string { return i.Architecture }),
+	"key-name":             is(func(i *instance) string { return i.KeyName }),
+	"availability-zone":    is(func(i *instance) string { return i.Placement.AvailabilityZone }),
+	"host-id":              is(func(i *instance) string { return i.Placement.HostID }),
+	"placement-group-name": is(func(i *instance) string { return i.Placement.GroupName }),
+	"owner-id":             ownerOf[*instance],
+	"instance-state-name":  stateOf[*instance],
+	"vpc-id":               ofInterfaces(func(n *networkInterface) []string { return []string{n.VpcID} }),
+	"subnet-id":            ofInterfaces(func(n *networkInterface) []string { return []string{n.SubnetID} }),
+	"private-ip-address":   ofInterfaces(func(n *networkInterface) []string { return []string{n.PrivateIP} }),
+	"ip-address":           ofInterfaces(func(n *networkInterface) []string { return []string{n.PublicIP} }),
+	"instance.group-id":    ofInterfaces(func(n *networkInterface) []string { return n.GroupIDs }),
 
 	"network-interface.network-interface-id": ofInterfaces(func(n *networkInterface) []string { return []string{n.ID} }),
 }, func(i *instance, c *call) reply { return reservation(c, []*instance{i}) }}
@@ -136,6 +139,7 @@ func (i *instance) view(c *call) reply {
 	i.addNetwork(c, view)
 	return view.optional("keyName", i.KeyName).
 		optional("instanceLifecycle", i.InstanceMarketOptions.MarketType).
+		optional("capacityReservationId", i.CapacityReservationID).
 		optional("spotInstanceRequestId", i.SpotRequestID)
 }
 
@@ -146,13 +150,13 @@ func (i *instance) addNetwork(c *call, view reply) {
 	}
 	primary := attached[0]
 	view["vpcId"], view["subnetId"], view["sourceDestCheck"] = i.VpcID, i.SubnetID, primary.SourceDestCheck
-	view["privateIpAddress"], view["privateDnsName"] = primary.PrivateIP, primary.privateDNSName(c)
+	view["privateDnsName"] = primary.privateDNSName(c)
 	if i.DNSNames.HostnameType == "resource-name" {
 		view["privateDnsName"] = i.ID + "." + c.region.internalDomain()
 	}
 	view["groupSet"], view["networkInterfaceSet"] = groupSet(c, primary.GroupIDs), items(views(c, attached, (*networkInterface).summary))
 	view["dnsName"] = primary.publicDNSName(c)
-	view.optional("ipAddress", primary.PublicIP)
+	view.optional("privateIpAddress", primary.PrivateIP).optional("ipAddress", primary.PublicIP).optional("ipv6Address", primary.primaryIPv6())
 }
 
 func findLiveInstance(c *call, id string) (*instance, error) {
@@ -201,7 +205,7 @@ func (i *instance) start(c *call) {
 func (i *instance) boot(c *call) {
 	i.Stopped, i.ReadyAt = false, c.now.Add(c.durations().InstanceStart)
 	for _, n := range i.interfaces(c) {
-		if n.AutoPublicIP {
+		if n.AutoPublicIP && n.AllocationID == "" {
 			n.PublicIP = c.newPublicIP()
 		}
 	}
@@ -213,7 +217,7 @@ func (i *instance) stop(c *call) {
 	}
 	i.Stopped, i.ReadyAt = true, c.now.Add(c.durations().InstanceStop)
 	for _, n := range i.interfaces(c) {
-		if n.AutoPublicIP {
+		if n.AutoPublicIP && n.AllocationID == "" {
 			n.PublicIP = ""
 		}
 	}
@@ -227,7 +231,7 @@ func (i *instance) terminate(c *call) {
 	for _, n := range i.interfaces(c) {
 		if n.DeleteOnTermination {
 			c.retire(n, after)
-		} else if n.AutoPublicIP {
+		} else if n.AutoPublicIP && n.AllocationID == "" {
 			n.AutoPublicIP, n.PublicIP = false, ""
 		}
 	}

@@ -17,6 +17,11 @@ type networkInterface struct {
 	AllocationID          string
 	// AutoPublicIP gives it a new public address whenever its instance starts.
 	AutoPublicIP bool
+	// Carrier says that the public address is on a Wavelength zone's carrier network.
+	Carrier       bool
+	IPv6Count     int
+	PrimaryIPv6   bool
+	IPv6Addresses []string `json:"_ipv6Addresses"`
 	attachment
 }
 
@@ -67,7 +72,7 @@ func (a attachment) attachedTo(c *call) []string {
 }
 
 func (n *networkInterface) uses() []string        { return append([]string{n.SubnetID}, n.GroupIDs...) }
-func (n *networkInterface) associationID() string { return derivedID("eipassoc", n.ID) }
+func (n *networkInterface) associationID() string { return derivedID("eipassoc", n.ID+n.AllocationID) }
 
 func (n *networkInterface) state(c *call) string {
 	if n.Origin == byAWS || n.attachedTo(c) != nil {
@@ -79,14 +84,35 @@ func (n *networkInterface) state(c *call) string {
 func dashed(ip string) string { return strings.ReplaceAll(ip, ".", "-") }
 
 func (n *networkInterface) privateDNSName(c *call) string {
+	if n.PrivateIP == "" {
+		return ""
+	}
 	return "ip-" + dashed(n.PrivateIP) + "." + c.region.internalDomain()
 }
 
 func (n *networkInterface) publicDNSName(c *call) string {
-	if v, ok := vpcs.get(c, n.VpcID); !ok || !v.DNSHostnames || n.PublicIP == "" {
+	if v, ok := vpcs.get(c, n.VpcID); !ok || !v.DNSHostnames || n.PublicIP == "" || n.Carrier {
 		return ""
 	}
 	return "ec2-" + dashed(n.PublicIP) + "." + c.region.name + ".compute.amazonaws.com"
+}
+
+func (n *networkInterface) primaryIPv6() string {
+	if !n.PrimaryIPv6 {
+		return ""
+	}
+	return n.IPv6Addresses[0]
+}
+
+func (n *networkInterface) association(c *call) reply {
+	if n.Carrier {
+		return reply{"carrierIp": n.PublicIP, "ipOwnerId": "amazon"}
+	}
+	view := reply{"publicIp": n.PublicIP, "publicDnsName": n.publicDNSName(c), "ipOwnerId": "amazon"}
+	if n.AllocationID != "" {
+		view["allocationId"], view["associationId"], view["ipOwnerId"] = n.AllocationID, n.associationID(), c.account.id
+	}
+	return view
 }
 
 // summary is the interface as an instance lists it.
@@ -95,14 +121,15 @@ func (n *networkInterface) summary(c *call) reply {
 	view := reply{
 		"networkInterfaceId": n.ID, "vpcId": n.VpcID, "subnetId": n.SubnetID, "interfaceType": n.Type, "description": n.Description,
 		"status": n.state(c), "ownerId": c.account.id, "sourceDestCheck": n.SourceDestCheck, "groupSet": groupSet(c, n.GroupIDs),
-		"privateIpAddress": n.PrivateIP, "privateDnsName": n.privateDNSName(c), "privateIpAddressesSet": items([]reply{primary}),
+		"ipv6AddressesSet": items(each(n.IPv6Addresses, func(ip string) reply {
+			return reply{"ipv6Address": ip, "isPrimaryIpv6": ip == n.primaryIPv6()}
+		})),
+	}
+	if n.PrivateIP != "" {
+		view["privateIpAddress"], view["privateDnsName"], view["privateIpAddressesSet"] = n.PrivateIP, n.privateDNSName(c), items([]reply{primary})
 	}
 	if n.PublicIP != "" {
-		public := reply{"publicIp": n.PublicIP, "publicDnsName": n.publicDNSName(c), "ipOwnerId": "amazon"}
-		if n.AllocationID != "" {
-			public["allocationId"], public["associationId"], public["ipOwnerId"] = n.AllocationID, n.associationID(), c.account.id
-		}
-		view["association"], primary["association"] = public, public
+		view["association"], primary["association"] = n.association(c), n.association(c)
 	}
 	if n.state(c) == "in-use" {
 		view["attachment"] = reply{
@@ -125,6 +152,9 @@ func (n *networkInterface) place(c *call, s *subnet, tags tags) error {
 		return err
 	}
 	n.VpcID, n.SubnetID, n.Zone, n.PrivateIP, n.Alias = s.VpcID, s.ID, s.Zone, ip, s.addressKey(ip)
+	for range n.IPv6Count {
+		n.IPv6Addresses = append(n.IPv6Addresses, s.newIPv6Address(c))
+	}
 	n.Type, n.SourceDestCheck = cmp.Or(n.Type, "interface"), n.Origin != byAWS
 	interfaces.add(c, n, tags)
 	return nil
@@ -144,6 +174,23 @@ func liveInterfaces(c *call, ids []string) []*networkInterface {
 type newInterface struct {
 	SubnetID, Description, PrivateIPAddress, InterfaceType string
 	SecurityGroupID                                        []string
+	IPv6AddressCount                                       *int
+	// The two calls have different names for the same switch.
+	PrimaryIPv6, EnablePrimaryIPv6 bool
+}
+
+const maxIPv6PerInterface = 50
+
+func (in newInterface) ipv6Count(c *call, s *subnet) (int, error) {
+	count := valueOr(in.IPv6AddressCount, 0)
+	if in.IPv6AddressCount == nil && s.AssignIPv6 {
+		count = 1
+	}
+	return count, cmp.Or(
+		c.within("Ipv6AddressCount", count, 1, maxIPv6PerInterface),
+		c.valid(count == 0 || s.hasIPv6(), "The subnet %s does not contain any IPv6 CIDR block ranges", s.ID),
+		c.valid(count > 0 || !s.ipv6Only(), "An interface in the IPv6-only subnet %s needs an IPv6 address", s.ID),
+		c.valid(count > 0 || !in.PrimaryIPv6 && !in.EnablePrimaryIPv6, "A primary IPv6 address needs the interface to have an IPv6 address"))
 }
 
 func (in newInterface) create(c *call, tags tags) (*networkInterface, error) {
@@ -152,10 +199,14 @@ func (in newInterface) create(c *call, tags tags) (*networkInterface, error) {
 		return nil, err
 	}
 	groups, err := groupsFor(c, s.VpcID, in.SecurityGroupID)
-	if err := cmp.Or(err, c.oneOf("InterfaceType", in.InterfaceType, "interface", "efa", "efa-only")); err != nil {
+	ipv6Count, ipv6Err := in.ipv6Count(c, s)
+	if err := cmp.Or(err, ipv6Err, c.oneOf("InterfaceType", in.InterfaceType, "interface", "efa", "efa-only")); err != nil {
 		return nil, err
 	}
-	n := &networkInterface{Type: in.InterfaceType, Description: in.Description, GroupIDs: groups, PrivateIP: in.PrivateIPAddress}
+	n := &networkInterface{
+		Type: in.InterfaceType, Description: in.Description, GroupIDs: groups, PrivateIP: in.PrivateIPAddress,
+		IPv6Count: ipv6Count, PrimaryIPv6: in.PrimaryIPv6 || in.EnablePrimaryIPv6,
+	}
 	return n, n.place(c, s, tags)
 }
 

@@ -85,7 +85,7 @@ func detachInternetGateway(c *call, in gatewayAttachment) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	public := interfaces.where(c, func(n *networkInterface) bool { return n.VpcID == in.VpcID && n.PublicIP != "" })
+	public := interfaces.where(c, func(n *networkInterface) bool { return n.VpcID == in.VpcID && n.PublicIP != "" && !n.Carrier })
 	if err := cmp.Or(
 		check(g.VpcID == in.VpcID, "Gateway.NotAttached", "resource %s is not attached to network %s", g.ID, in.VpcID),
 		check(len(public) == 0, "DependencyViolation", "Network %s has some mapped public address(es). Unmap them before detaching the gateway", in.VpcID),

@@ -29,6 +29,8 @@ type launchRequest struct {
 	ClientToken, UserData      string
 	SubnetID, PrivateIPAddress string
 	SecurityGroupID            []string
+	IPv6AddressCount           *int
+	EnablePrimaryIPv6          bool
 	NetworkInterface           []interfaceSpec
 	BlockDeviceMapping         []blockDevice
 	MetadataOptions            metadataOptions
@@ -40,6 +42,7 @@ type interfaceSpec struct {
 	NetworkInterfaceID                            string
 	DeviceIndex                                   int
 	AssociatePublicIPAddress, DeleteOnTermination *bool
+	AssociateCarrierIPAddress                     bool
 }
 
 // launch is a checked request, from which any number of instances can be made.
@@ -75,8 +78,11 @@ func runInstances(c *call, in launchRequest) (reply, error) {
 func (in launchRequest) locate(c *call) (*launch, error) {
 	l := &launch{interfaces: in.NetworkInterface}
 	if len(l.interfaces) == 0 {
-		l.interfaces = []interfaceSpec{{newInterface: newInterface{SubnetID: in.SubnetID, PrivateIPAddress: in.PrivateIPAddress, SecurityGroupID: in.SecurityGroupID}}}
-	} else if in.SubnetID != "" || in.PrivateIPAddress != "" || len(in.SecurityGroupID) > 0 {
+		l.interfaces = []interfaceSpec{{newInterface: newInterface{
+			SubnetID: in.SubnetID, PrivateIPAddress: in.PrivateIPAddress, SecurityGroupID: in.SecurityGroupID,
+			IPv6AddressCount: in.IPv6AddressCount, PrimaryIPv6: in.EnablePrimaryIPv6,
+		}}}
+	} else if in.SubnetID != "" || in.PrivateIPAddress != "" || len(in.SecurityGroupID) > 0 || in.IPv6AddressCount != nil {
 		return nil, refuse("InvalidParameterCombination", "Network interfaces and an instance-level subnet, address or security groups may not be specified on the same request")
 	}
 	slices.SortStableFunc(l.interfaces, func(a, b interfaceSpec) int { return cmp.Compare(a.DeviceIndex, b.DeviceIndex) })
@@ -135,7 +141,8 @@ func (l *launch) checkInterfaces(c *call, count int) error {
 		err = cmp.Or(err,
 			c.valid(at == 0 || spec.DeviceIndex != l.interfaces[at-1].DeviceIndex, "Each network interface needs a device index of its own"),
 			check(spec.AssociatePublicIPAddress == nil || len(l.interfaces) == 1 && spec.NetworkInterfaceID == "",
-				"InvalidParameterCombination", "AssociatePublicIpAddress works only with a single, new network interface"))
+				"InvalidParameterCombination", "AssociatePublicIpAddress works only with a single, new network interface"),
+			spec.checkAddressing(c, l.subnet))
 		if spec.NetworkInterfaceID == "" {
 			continue
 		}
@@ -145,9 +152,18 @@ func (l *launch) checkInterfaces(c *call, count int) error {
 		}
 		err = cmp.Or(err,
 			check(n.state(c) == "available" && count == 1, "InvalidNetworkInterface.InUse", "Interface %s is in use", n.ID),
+			check(spec.SubnetID == "" && len(spec.SecurityGroupID) == 0 && spec.IPv6AddressCount == nil, "InvalidParameterCombination",
+				"A network interface may not specify both a network interface ID and a subnet, addresses or security groups"),
 			c.valid(n.Zone == l.subnet.Zone, "Interface %s is in another zone", n.ID))
 	}
 	return err
+}
+
+func (spec interfaceSpec) checkAddressing(c *call, s *subnet) error {
+	wavelength := s.zoneType(c) == wavelengthZone
+	return cmp.Or(
+		c.valid(!valueOr(spec.AssociatePublicIPAddress, false) || !wavelength && !s.ipv6Only(), "The subnet %s cannot give public IPv4 addresses", s.ID),
+		c.valid(!spec.AssociateCarrierIPAddress || wavelength, "Carrier addresses exist only in Wavelength zones"))
 }
 
 // prepare resolves the request's references and defaults.
@@ -173,7 +189,7 @@ func (l *launch) prepare(c *call, in launchRequest) error {
 		launchSettings: settings, VpcID: l.subnet.VpcID, SubnetID: l.subnet.ID, Architecture: from.Architecture, RootDevice: from.RootDevice,
 		MetadataOptions: metadata, DNSNames: names, ReservationID: c.newID("r"), ClientToken: in.ClientToken, UserData: in.UserData,
 	}
-	return cmp.Or(settingsErr, tagErr, volumeErr, metadataErr, namesErr, metadata.allowTags(c, tagsOf[instances.name]))
+	return cmp.Or(settingsErr, tagErr, volumeErr, metadataErr, namesErr, l.subnet.allowNames(c, names), metadata.allowTags(c, tagsOf[instances.name]))
 }
 
 func (s launchSettings) withDefaults(c *call, from *image, in *subnet) (launchSettings, error) {
@@ -182,19 +198,28 @@ func (s launchSettings) withDefaults(c *call, from *image, in *subnet) (launchSe
 		return s, c.valid(false, "Invalid value '%s' for InstanceType", s.InstanceType)
 	}
 	s.Placement.AvailabilityZone = cmp.Or(s.Placement.AvailabilityZone, in.Zone)
+	if s.Placement.HostID != "" {
+		s.Placement.Tenancy = cmp.Or(s.Placement.Tenancy, "host")
+	}
 	s.Placement.Tenancy = cmp.Or(s.Placement.Tenancy, "default")
 	s.CPUOptions.ThreadsPerCore = cmp.Or(s.CPUOptions.ThreadsPerCore, t.threadsPerCore())
 	s.CPUOptions.CoreCount = cmp.Or(s.CPUOptions.CoreCount, t.vCPUs/t.threadsPerCore())
 	return s, cmp.Or(
 		c.valid(t.architecture == from.Architecture, "The architecture '%s' of the specified instance type does not match the architecture '%s' of the specified AMI", t.architecture, from.Architecture),
 		c.valid(s.Placement.AvailabilityZone == in.Zone, "The subnet %s is not in the zone %s", in.ID, s.Placement.AvailabilityZone),
+		c.valid(!in.ipv6Only() || familyOf(t.name) != "t2", "IPv6-only subnets need a Nitro instance type, which %s is not", t.name),
+		s.checkPlacement(c),
 		c.within("CpuOptions.ThreadsPerCore", s.CPUOptions.ThreadsPerCore, 1, t.threadsPerCore()),
 		c.within("CpuOptions.CoreCount", s.CPUOptions.CoreCount, 1, t.vCPUs/t.threadsPerCore()),
 	)
 }
 
 func (l *launch) one(c *call) (*instance, error) {
-	i := instances.add(c, new(l.template), l.tagsOf[instances.name])
+	i := new(l.template)
+	if err := i.findRoom(c); err != nil {
+		return nil, err
+	}
+	instances.add(c, i, l.tagsOf[instances.name])
 	if err := l.connect(c, i); err != nil {
 		return nil, err
 	}
@@ -218,7 +243,8 @@ func (l *launch) connect(c *call, i *instance) error {
 			if n, err = spec.create(c, l.tagsOf[interfaces.name]); err != nil {
 				return err
 			}
-			n.AutoPublicIP = valueOr(spec.AssociatePublicIPAddress, l.subnet.MapPublicIP && len(l.interfaces) == 1)
+			n.Carrier = spec.AssociateCarrierIPAddress
+			n.AutoPublicIP = n.Carrier || valueOr(spec.AssociatePublicIPAddress, l.subnet.MapPublicIP && len(l.interfaces) == 1)
 		}
 		n.attachment = attachment{i.ID, spec.DeviceIndex, valueOr(spec.DeleteOnTermination, !existing)}
 		i.InterfaceIDs = append(i.InterfaceIDs, n.ID)

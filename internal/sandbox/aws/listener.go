@@ -56,6 +56,7 @@ func (f forwarding) validate(c *call) error {
 		check(slices.Contains(protocolsOf[b.Type], f.Protocol), "UnsupportedProtocol", "A %s load balancer takes the protocols %v, not '%s'", b.Type, protocolsOf[b.Type], f.Protocol),
 		check(slices.Contains(protocolsOf[b.Type], g.Protocol), "IncompatibleProtocols", "The listener and the target group have incompatible protocols"),
 		check(g.VpcID == b.VpcID, badConfig, "The target group is in another VPC than the load balancer"),
+		check(g.IPAddressType != "ipv6" || b.IPAddressType == dualStack, badConfig, "An IPv6 target group needs a dualstack load balancer"),
 		check(!elsewhere, "TargetGroupAssociationLimit", "The target group '%s' cannot be associated with more than one load balancer", g.ID))
 }
 

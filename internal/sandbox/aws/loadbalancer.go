@@ -11,8 +11,9 @@ const deletionProtection = "deletion_protection.enabled"
 // loadBalancer is a network or application load balancer. Its ID is its ARN.
 type loadBalancer struct {
 	balancer
-	Type       string
-	Attributes attributes
+	Type, IPAddressType string
+	Addresses           []subnetMapping
+	Attributes          attributes
 }
 
 var loadBalancers = newKind[loadBalancer](kindInfo{name: "load-balancer", notFound: "LoadBalancerNotFound"})
@@ -23,6 +24,7 @@ var loadBalancerActions = actions{
 	"DescribeLoadBalancerAttributes": read(describeLoadBalancerAttributes),
 	"ModifyLoadBalancerAttributes":   write(modifyLoadBalancerAttributes),
 	"SetSecurityGroups":              write(setSecurityGroups),
+	"SetIpAddressType":               write(setIPAddressType),
 	"SetSubnets":                     write(setSubnets),
 	"DeleteLoadBalancer":             write(deleteLoadBalancer),
 }
@@ -34,14 +36,10 @@ func (b *loadBalancer) state(c *call) string {
 	return "active"
 }
 
-func (b *loadBalancer) zones(c *call) reply {
-	return members(each(b.placedIn(c), func(s *subnet) reply { return reply{"ZoneName": s.Zone, "SubnetId": s.ID} }))
-}
-
 func (b *loadBalancer) view(c *call) reply {
 	view := reply{
 		"LoadBalancerArn": b.ID, "LoadBalancerName": b.Alias, "DNSName": b.DNSName, "CanonicalHostedZoneId": hostedZoneID,
-		"CreatedTime": timestamp(b.CreatedAt), "Scheme": b.Scheme, "Type": b.Type, "IpAddressType": "ipv4", "VpcId": b.VpcID,
+		"CreatedTime": timestamp(b.CreatedAt), "Scheme": b.Scheme, "Type": b.Type, "IpAddressType": b.IPAddressType, "VpcId": b.VpcID,
 		"State": reply{"Code": b.state(c)}, "AvailabilityZones": b.zones(c),
 	}
 	if len(b.GroupIDs) > 0 {
@@ -50,26 +48,8 @@ func (b *loadBalancer) view(c *call) reply {
 	return view
 }
 
-// subnetChoice holds the two ways to name a load balancer's subnets.
-type subnetChoice struct {
-	Subnets        []string
-	SubnetMappings []struct{ SubnetID string }
-	IPAddressType  string
-}
-
-func (in subnetChoice) ids(c *call, balancerType string) ([]string, error) {
-	ids := slices.Clone(in.Subnets)
-	for _, mapping := range in.SubnetMappings {
-		ids = append(ids, mapping.SubnetID)
-	}
-	return ids, cmp.Or(
-		c.valid(len(in.Subnets) == 0 || len(in.SubnetMappings) == 0, "Specify either subnets or subnet mappings, not both"),
-		c.valid(balancerType != "application" || len(ids) > 1, "At least two subnets in two different Availability Zones must be specified"),
-		c.oneOf("IpAddressType", in.IPAddressType, "ipv4"))
-}
-
 func newLoadBalancer(c *call, shared balancer, balancerType string) *loadBalancer {
-	b := &loadBalancer{shared, balancerType, attributes{
+	b := &loadBalancer{balancer: shared, Type: balancerType, IPAddressType: "ipv4", Attributes: attributes{
 		deletionProtection: "false", "load_balancing.cross_zone.enabled": "false",
 		"access_logs.s3.enabled": "false", "access_logs.s3.bucket": "", "access_logs.s3.prefix": "",
 	}}
@@ -104,11 +84,12 @@ func createLoadBalancer(c *call, in struct {
 	}
 	b := newLoadBalancer(c, shared, balancerType)
 	if existing, taken := loadBalancers.named(c, in.Name); taken {
-		err = check(existing.Type == b.Type && existing.sameNetwork(&b.balancer),
+		err = check(existing.Type == b.Type && existing.sameNetwork(&b.balancer) &&
+			existing.IPAddressType == cmp.Or(in.IPAddressType, "ipv4") && slices.Equal(existing.Addresses, in.fixed()),
 			"DuplicateLoadBalancerName", "A load balancer with the same name '%s' exists, but with different settings", in.Name)
 		b = existing
 	} else {
-		err = loadBalancers.add(c, b, tags).spread(c, subnetIDs)
+		err = loadBalancers.add(c, b, tags).place(c, subnetIDs, in.subnetChoice)
 	}
 	return reply{"LoadBalancers": members([]reply{b.view(c)})}, err
 }
@@ -165,9 +146,9 @@ func setSubnets(c *call, in struct {
 	}
 	ids, err := in.ids(c, b.Type)
 	if err == nil {
-		err = b.spread(c, ids)
+		err = b.place(c, ids, in.subnetChoice)
 	}
-	return reply{"AvailabilityZones": b.zones(c), "IpAddressType": "ipv4"}, err
+	return reply{"AvailabilityZones": b.zones(c), "IpAddressType": b.IPAddressType}, err
 }
 
 func deleteLoadBalancer(c *call, in struct{ LoadBalancerARN string }) (reply, error) {

@@ -95,6 +95,9 @@ func (in natGatewayRequest) create(c *call) (*natGateway, error) {
 	); err != nil {
 		return nil, err
 	}
+	if s.ipv6Only() || s.zoneType(c) != ordinaryZone {
+		return nil, refuse("NotAvailableInZone", "NAT gateways need an IPv4 subnet outside Local and Wavelength zones, which %s is not", s.ID)
+	}
 	g := &natGateway{VpcID: s.VpcID, SubnetID: s.ID, AllocationID: in.AllocationID, Connectivity: cmp.Or(in.ConnectivityType, "public")}
 	g.ReadyAt = c.now.Add(c.durations().NATGateway)
 	if err := natGateways.create(c, g, in.tagged); err != nil {
@@ -125,7 +128,7 @@ func (g *natGateway) connect(c *call, s *subnet, ip *address) error {
 	}
 	g.InterfaceID = n.ID
 	if ip != nil {
-		n.PublicIP, n.AllocationID, ip.InterfaceID = ip.Alias, ip.ID, n.ID
+		ip.bind(c, n)
 	}
 	return nil
 }

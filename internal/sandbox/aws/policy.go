@@ -13,7 +13,7 @@ const (
 
 // notInStockPolicy lists, by IAM prefix, the simulated actions that CAPA's controller may not call.
 var notInStockPolicy = map[string][]string{
-	"ec2":                  {"AuthorizeSecurityGroupEgress", "DeleteNetworkInterface", "DeleteRoute", "UpdateSecurityGroupRuleDescriptionsIngress"},
+	"ec2":                  {"AllocateHosts", "DescribeHosts", "ReleaseHosts", "AssociateAddress", "DescribePublicIpv4Pools", "AuthorizeSecurityGroupEgress", "DeleteNetworkInterface", "DeleteRoute", "UpdateSecurityGroupRuleDescriptionsIngress"},
 	"elasticloadbalancing": {"AttachLoadBalancerToSubnets", "DescribeTargetGroupAttributes", "ModifyTargetGroup"},
 	"secretsmanager":       {"GetSecretValue", "ListSecrets"},
 }

@@ -6,21 +6,12 @@ import (
 	"strconv"
 )
 
-const localGateway = "local"
-
 // routeTable has its VPC's ID as its alias if it is the main table.
 type routeTable struct {
 	meta         `json:"_meta"`
 	VpcID        string
 	Routes       []route
 	Associations []association
-}
-
-type route struct {
-	DestinationCidrBlock string `xml:"destinationCidrBlock"`
-	GatewayID            string `xml:"gatewayId,omitempty"`
-	NatGatewayID         string `xml:"natGatewayId,omitempty"`
-	NetworkInterfaceID   string `xml:"networkInterfaceId,omitempty"`
 }
 
 // association has no subnet when it is the main one.
@@ -36,9 +27,6 @@ var routeTableActions = actions{
 	"DeleteRouteTable":       write(deleteRouteTable),
 	"AssociateRouteTable":    write(associateRouteTable),
 	"DisassociateRouteTable": write(disassociateRouteTable),
-	"CreateRoute":            write(createRoute),
-	"ReplaceRoute":           write(replaceRoute),
-	"DeleteRoute":            write(deleteRoute),
 	"DescribeRouteTables": read(func(c *call, in struct {
 		listing
 		RouteTableID []string
@@ -54,20 +42,21 @@ var routeTableLister = lister[*routeTable]{routeTables, "routeTableSet", 100, fi
 	"association.main":                       ofAssociations(func(a association) string { return strconv.FormatBool(a.SubnetID == "") }),
 	"association.subnet-id":                  ofAssociations(func(a association) string { return a.SubnetID }),
 	"association.route-table-association-id": ofAssociations(func(a association) string { return a.ID }),
-	"route.destination-cidr-block":           ofRoutes(func(r route) string { return r.DestinationCidrBlock }),
-	"route.gateway-id":                       ofRoutes(func(r route) string { return r.GatewayID }),
-	"route.nat-gateway-id":                   ofRoutes(func(r route) string { return r.NatGatewayID }),
-	"route.state": func(c *call, t *routeTable) []string {
-		return each(t.Routes, func(r route) string { return t.routeState(c, r) })
-	},
+	"route.destination-cidr-block":           ofRoutes(func(r routeView) string { return r.DestinationCidrBlock }),
+	"route.destination-ipv6-cidr-block":      ofRoutes(func(r routeView) string { return r.DestinationIPv6CidrBlock }),
+	"route.destination-prefix-list-id":       ofRoutes(func(r routeView) string { return r.PrefixListID }),
+	"route.gateway-id":                       ofRoutes(func(r routeView) string { return r.GatewayID }),
+	"route.egress-only-internet-gateway-id":  ofRoutes(func(r routeView) string { return r.EgressOnlyInternetGatewayID }),
+	"route.nat-gateway-id":                   ofRoutes(func(r routeView) string { return r.NatGatewayID }),
+	"route.state":                            ofRoutes(func(r routeView) string { return r.State }),
 }, (*routeTable).view}
 
 func ofAssociations(value func(association) string) func(*call, *routeTable) []string {
 	return func(_ *call, t *routeTable) []string { return each(t.Associations, value) }
 }
 
-func ofRoutes(value func(route) string) func(*call, *routeTable) []string {
-	return func(_ *call, t *routeTable) []string { return each(t.Routes, value) }
+func ofRoutes(value func(routeView) string) func(*call, *routeTable) []string {
+	return func(c *call, t *routeTable) []string { return each(t.routeViews(c), value) }
 }
 
 func (t *routeTable) label() string { return t.Alias }
@@ -80,19 +69,9 @@ func (t *routeTable) uses() []string {
 }
 
 func (t *routeTable) view(c *call) reply {
-	type routeView struct {
-		route
-		State  string `xml:"state"`
-		Origin string `xml:"origin"`
-	}
 	return reply{
 		"routeTableId": t.ID, "vpcId": t.VpcID, "ownerId": c.account.id, "tagSet": t.Tags.set(),
-		"routeSet": items(each(t.Routes, func(r route) routeView {
-			if r.GatewayID == localGateway {
-				return routeView{r, "active", "CreateRouteTable"}
-			}
-			return routeView{r, t.routeState(c, r), "CreateRoute"}
-		})),
+		"routeSet": items(t.routeViews(c)),
 		"associationSet": items(each(t.Associations, func(a association) reply {
 			return reply{
 				"routeTableAssociationId": a.ID, "routeTableId": t.ID, "main": a.SubnetID == "", "associationState": reply{"state": "associated"},
@@ -101,29 +80,8 @@ func (t *routeTable) view(c *call) reply {
 	}
 }
 
-func (t *routeTable) routeState(c *call, r route) string {
-	if r.GatewayID == localGateway || targetVPC(c, r) == t.VpcID {
-		return "active"
-	}
-	return "blackhole"
-}
-
-// targetVPC returns the VPC that a route's target serves, or nothing if it is gone or detached.
-func targetVPC(c *call, r route) string {
-	if g, ok := internetGateways.get(c, r.GatewayID); ok {
-		return g.VpcID
-	}
-	if g, ok := natGateways.get(c, r.NatGatewayID); ok {
-		return g.VpcID
-	}
-	if n, ok := interfaces.get(c, r.NetworkInterfaceID); ok {
-		return n.VpcID
-	}
-	return ""
-}
-
 func newRouteTable(v *vpc) *routeTable {
-	return &routeTable{VpcID: v.ID, Routes: []route{{DestinationCidrBlock: v.CIDR.String(), GatewayID: localGateway}}}
+	return &routeTable{VpcID: v.ID, Routes: each(v.blocks(), localRoute)}
 }
 
 func addMainRouteTable(c *call, v *vpc) {
@@ -137,10 +95,7 @@ func mainRouteTable(c *call, vpcID string) *routeTable {
 	return t
 }
 
-func createRouteTable(c *call, in struct {
-	tagged
-	VpcID, ClientToken string
-}) (reply, error) {
+func createRouteTable(c *call, in creationInVPC) (reply, error) {
 	t, err := routeTables.createOnce(c, in.ClientToken, func() (*routeTable, error) {
 		v, err := vpcs.find(c, in.VpcID)
 		if err != nil {
@@ -162,6 +117,10 @@ func deleteRouteTable(c *call, in struct{ RouteTableID string }) (reply, error) 
 	}
 	if len(t.Associations) > 0 {
 		return nil, refuse("DependencyViolation", "The route-table '%s' has dependencies and cannot be deleted", t.ID)
+	}
+	for _, e := range t.endpoints(c) {
+		e.RouteTableIDs = except(e.RouteTableIDs, []string{t.ID})
+		c.touch(e)
 	}
 	c.retire(t, 0)
 	return done, nil
@@ -207,76 +166,4 @@ func disassociateRouteTable(c *call, in struct{ AssociationID string }) (reply, 
 	}
 	found := disassociate(c, func(a association) bool { return a.ID == in.AssociationID })
 	return done, check(found, "InvalidAssociationID.NotFound", "The association ID '%s' does not exist", in.AssociationID)
-}
-
-// findRoute returns a table, the destination as EC2 stores it, and its route's index or -1.
-func findRoute(c *call, tableID, destination string) (t *routeTable, stored string, at int, err error) {
-	t, tableErr := routeTables.find(c, tableID)
-	block, blockErr := parseBlock(c, destination)
-	if err := cmp.Or(tableErr, blockErr); err != nil {
-		return nil, "", 0, err
-	}
-	at = slices.IndexFunc(t.Routes, func(r route) bool { return r.DestinationCidrBlock == block.String() })
-	return t, block.String(), at, c.valid(at < 0 || t.Routes[at].GatewayID != localGateway, "The local route %s cannot be changed", block)
-}
-
-func (t *routeTable) checkTarget(c *call, r route) error {
-	id := cmp.Or(r.GatewayID, r.NatGatewayID, r.NetworkInterfaceID)
-	if id == "" || id != r.GatewayID+r.NatGatewayID+r.NetworkInterfaceID {
-		return refuse("InvalidParameterCombination", "A route needs exactly one of GatewayId, NatGatewayId and NetworkInterfaceId")
-	}
-	code := map[string]string{
-		r.GatewayID: "InvalidGatewayID.NotFound", r.NatGatewayID: "InvalidNatGatewayID.NotFound", r.NetworkInterfaceID: interfaces.notFound,
-	}[id]
-	target, known := c.region.byID[id]
-	return cmp.Or(
-		check(known && target.base().visible(c) && target.base().alive(c), code, "The ID '%s' does not exist", id),
-		c.valid(targetVPC(c, r) == t.VpcID, "Route table %s and %s belong to different networks", t.ID, id))
-}
-
-type routeRequest struct {
-	route
-	RouteTableID string
-}
-
-func createRoute(c *call, in routeRequest) (reply, error) {
-	t, destination, at, err := findRoute(c, in.RouteTableID, in.DestinationCidrBlock)
-	if err != nil {
-		return nil, err
-	}
-	in.DestinationCidrBlock = destination
-	if err := cmp.Or(t.checkTarget(c, in.route), check(at < 0, "RouteAlreadyExists", "The route identified by %s already exists", destination)); err != nil {
-		return nil, err
-	}
-	t.Routes = append(t.Routes, in.route)
-	return done, nil
-}
-
-func replaceRoute(c *call, in routeRequest) (reply, error) {
-	t, destination, at, err := findRoute(c, in.RouteTableID, in.DestinationCidrBlock)
-	if err != nil {
-		return nil, err
-	}
-	in.DestinationCidrBlock = destination
-	if err := cmp.Or(t.checkTarget(c, in.route), t.requireRoute(at, destination)); err != nil {
-		return nil, err
-	}
-	t.Routes[at] = in.route
-	return done, nil
-}
-
-func deleteRoute(c *call, in struct{ RouteTableID, DestinationCidrBlock string }) (reply, error) {
-	t, destination, at, err := findRoute(c, in.RouteTableID, in.DestinationCidrBlock)
-	if err == nil {
-		err = t.requireRoute(at, destination)
-	}
-	if err != nil {
-		return nil, err
-	}
-	t.Routes = slices.Delete(t.Routes, at, at+1)
-	return done, nil
-}
-
-func (t *routeTable) requireRoute(at int, destination string) error {
-	return check(at >= 0, "InvalidRoute.NotFound", "No route with destination %s in route table %s", destination, t.ID)
 }

@@ -68,15 +68,24 @@ func (g *securityGroup) view(c *call) reply {
 
 func groupAlias(vpcID, name string) string { return vpcID + "/" + strings.ToLower(name) }
 
-func newSecurityGroup(vpcID, name, description string) *securityGroup {
-	return &securityGroup{
-		meta: meta{Alias: groupAlias(vpcID, name)}, VpcID: vpcID, Name: name, Description: description,
-		Egress: []rule{{traffic: traffic{Protocol: allProtocols}, CIDR: "0.0.0.0/0"}},
+// The outbound rules that a group starts with.
+var (
+	allIPv4 = rule{traffic: traffic{Protocol: allProtocols}, CIDR: "0.0.0.0/0"}
+	allIPv6 = rule{traffic: traffic{Protocol: allProtocols}, IPv6CIDR: "::/0"}
+)
+
+func newSecurityGroup(v *vpc, name, description string) *securityGroup {
+	g := &securityGroup{
+		meta: meta{Alias: groupAlias(v.ID, name)}, VpcID: v.ID, Name: name, Description: description, Egress: []rule{allIPv4},
 	}
+	if v.hasIPv6() {
+		g.Egress = append(g.Egress, allIPv6)
+	}
+	return g
 }
 
 func addDefaultGroup(c *call, v *vpc) {
-	g := securityGroups.add(c, newSecurityGroup(v.ID, "default", "default VPC security group"), nil)
+	g := securityGroups.add(c, newSecurityGroup(v, "default", "default VPC security group"), nil)
 	g.Origin, g.Ingress = withVPC, []rule{{traffic: traffic{Protocol: allProtocols}, GroupID: g.ID}}
 }
 
@@ -120,10 +129,13 @@ func createSecurityGroup(c *call, in struct {
 	tagged
 	VpcID, GroupName, GroupDescription string
 }) (reply, error) {
-	_, err := vpcs.find(c, in.VpcID)
-	g := newSecurityGroup(in.VpcID, in.GroupName, in.GroupDescription)
+	v, err := vpcs.find(c, in.VpcID)
+	if err != nil {
+		return nil, err
+	}
+	g := newSecurityGroup(v, in.GroupName, in.GroupDescription)
 	_, taken := securityGroups.named(c, g.Alias)
-	if err := cmp.Or(err,
+	if err := cmp.Or(
 		c.required("GroupName", in.GroupName != ""),
 		c.required("GroupDescription", in.GroupDescription != ""),
 		checkGroupText(c, "GroupName", in.GroupName),

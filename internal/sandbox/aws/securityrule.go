@@ -2,7 +2,6 @@ package aws
 
 import (
 	"cmp"
-	"net/netip"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,9 +70,9 @@ func (p permission) rules(c *call) ([]rule, error) {
 		rules = append(rules, rule{traffic: t, CIDR: block.String(), Description: peer.Description})
 	}
 	for _, peer := range p.IPv6Ranges {
-		block, blockErr := netip.ParsePrefix(peer.CidrIPv6)
-		err = cmp.Or(err, c.valid(blockErr == nil && block.Addr().Is6(), "Value (%s) is not a valid IPv6 CIDR block", peer.CidrIPv6))
-		rules = append(rules, rule{traffic: t, IPv6CIDR: block.Masked().String(), Description: peer.Description})
+		block, blockErr := parseIPv6Block(c, peer.CidrIPv6)
+		err = cmp.Or(err, blockErr)
+		rules = append(rules, rule{traffic: t, IPv6CIDR: block.String(), Description: peer.Description})
 	}
 	for _, peer := range p.Groups {
 		_, groupErr := securityGroups.find(c, peer.GroupID)

@@ -258,6 +258,16 @@ func (c *call) retireUnused(r resource, code string) error {
 	return nil
 }
 
+// provide makes, at once and durably, a change that no API call could.
+func (a *Account) provide(region string, change func(*call)) {
+	a.cloud.mu.Lock()
+	defer a.cloud.mu.Unlock()
+	c := a.inspect(region)
+	c.write = true
+	change(c)
+	_ = c.commit() // after a failure, the next write saves everything or reports why it cannot
+}
+
 // takeBack removes what a failed call added.
 func (c *call) takeBack() {
 	for _, added := range c.added {

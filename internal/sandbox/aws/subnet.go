@@ -16,9 +16,10 @@ const (
 type subnet struct {
 	meta                `json:"_meta"`
 	VpcID, Zone, ZoneID string
-	CIDR                netip.Prefix
-	MapPublicIP         bool
-	DNSNames            dnsNameOptions
+	// CIDR is unset in an IPv6-only subnet, and IPv6 in an IPv4-only one.
+	CIDR, IPv6                     netip.Prefix
+	MapPublicIP, AssignIPv6, DNS64 bool
+	DNSNames                       dnsNameOptions
 	// Cursor is where the search for a free address starts.
 	Cursor int `json:"_cursor"`
 }
@@ -43,28 +44,46 @@ var subnetLister = lister[*subnet]{subnets, "subnetSet", 1000, filters[*subnet]{
 	"availability-zone":       is(func(s *subnet) string { return s.Zone }),
 	"availabilityZone":        is(func(s *subnet) string { return s.Zone }),
 	"availability-zone-id":    is(func(s *subnet) string { return s.ZoneID }),
-	"cidr":                    is((*subnet).label),
-	"cidr-block":              is((*subnet).label),
-	"cidrBlock":               is((*subnet).label),
+	"cidr":                    is((*subnet).ipv4Block),
+	"cidr-block":              is((*subnet).ipv4Block),
+	"cidrBlock":               is((*subnet).ipv4Block),
 	"default-for-az":          is(func(*subnet) string { return strconv.FormatBool(false) }),
 	"map-public-ip-on-launch": is(func(s *subnet) string { return strconv.FormatBool(s.MapPublicIP) }),
 	"owner-id":                ownerOf[*subnet],
 	"state":                   stateOf[*subnet],
+	"ipv6-native":             is(func(s *subnet) string { return strconv.FormatBool(s.ipv6Only()) }),
+
+	"ipv6-cidr-block-association.ipv6-cidr-block": is(func(s *subnet) string { return blockText(s.IPv6) }),
 }, (*subnet).view}
 
-func (s *subnet) label() string  { return s.CIDR.String() }
-func (s *subnet) uses() []string { return []string{s.VpcID} }
-func (s *subnet) capacity() int  { return 1<<(32-s.CIDR.Bits()) - reservedHosts }
+func (s *subnet) label() string     { return cmp.Or(s.CIDR, s.IPv6).String() }
+func (s *subnet) uses() []string    { return []string{s.VpcID} }
+func (s *subnet) ipv4Block() string { return blockText(s.CIDR) }
+func (s *subnet) capacity() int     { return 1<<(32-s.CIDR.Bits()) - reservedHosts }
+
+// blockText is empty for an unset block.
+func blockText(block netip.Prefix) string { return string(block.AppendTo(nil)) }
 
 func (s *subnet) view(c *call) reply {
-	taken := len(interfaces.where(c, func(n *networkInterface) bool { return n.SubnetID == s.ID }))
-	return reply{
+	view := reply{
 		"subnetId": s.ID, "subnetArn": c.arn("ec2", "subnet/"+s.ID), "vpcId": s.VpcID, "state": s.state(c),
-		"availabilityZone": s.Zone, "availabilityZoneId": s.ZoneID, "cidrBlock": s.CIDR,
-		"availableIpAddressCount": s.capacity() - taken, "defaultForAz": false, "mapPublicIpOnLaunch": s.MapPublicIP,
-		"assignIpv6AddressOnCreation": false, "privateDnsNameOptionsOnLaunch": s.DNSNames,
+		"availabilityZone": s.Zone, "availabilityZoneId": s.ZoneID, "availableIpAddressCount": 0,
+		"defaultForAz": false, "mapPublicIpOnLaunch": s.MapPublicIP, "privateDnsNameOptionsOnLaunch": s.DNSNames,
+		"assignIpv6AddressOnCreation": s.AssignIPv6, "enableDns64": s.DNS64, "ipv6Native": s.ipv6Only(),
 		"ownerId": c.account.id, "tagSet": s.Tags.set(),
 	}
+	if !s.ipv6Only() {
+		taken := len(interfaces.where(c, func(n *networkInterface) bool { return n.SubnetID == s.ID }))
+		view["cidrBlock"], view["availableIpAddressCount"] = s.CIDR, s.capacity()-taken
+	}
+	if s.hasIPv6() {
+		state := "associated"
+		if c.write { // the reply to CreateSubnet
+			state = "associating"
+		}
+		view["ipv6CidrBlockAssociationSet"] = items([]reply{s.ipv6View(state)})
+	}
+	return view
 }
 
 // host returns one of the subnet's usable addresses.
@@ -79,6 +98,9 @@ func (s *subnet) addressKey(ip string) string { return s.ID + "/" + ip }
 
 // freeAddress returns the wanted address, or any if that is empty.
 func (s *subnet) freeAddress(c *call, wanted string) (string, error) {
+	if s.ipv6Only() {
+		return "", c.valid(wanted == "", "The subnet %s has no IPv4 addresses", s.ID)
+	}
 	if wanted != "" {
 		ip, err := netip.ParseAddr(wanted)
 		_, taken := interfaces.named(c, s.addressKey(wanted))
@@ -98,22 +120,28 @@ func (s *subnet) freeAddress(c *call, wanted string) (string, error) {
 
 func createSubnet(c *call, in struct {
 	tagged
-	VpcID, CidrBlock, AvailabilityZone, AvailabilityZoneID string
+	VpcID, AvailabilityZone, AvailabilityZoneID string
+	CidrBlock, IPv6CidrBlock                    string
+	IPv6Native                                  bool
 }) (reply, error) {
 	v, vpcErr := vpcs.find(c, in.VpcID)
-	block, blockErr := parseBlock(c, in.CidrBlock)
 	z, zoneErr := findZone(c, cmp.Or(in.AvailabilityZone, in.AvailabilityZoneID, c.region.zones()[0].Name))
-	if err := cmp.Or(vpcErr, blockErr, zoneErr); err != nil {
+	err := cmp.Or(vpcErr, zoneErr)
+	if err != nil {
 		return nil, err
 	}
-	overlapping := subnets.where(c, func(s *subnet) bool { return s.VpcID == v.ID && s.CIDR.Overlaps(block) })
-	s := &subnet{VpcID: v.ID, Zone: z.Name, ZoneID: z.ID, CIDR: block, DNSNames: dnsNameOptions{HostnameType: "ip-name"}}
-	if err := cmp.Or(
-		check(isNetworkSized(block) && block.Bits() >= v.CIDR.Bits() && v.CIDR.Contains(block.Addr()),
-			"InvalidSubnet.Range", "The CIDR '%s' is invalid", in.CidrBlock),
-		check(len(overlapping) == 0, "InvalidSubnet.Conflict", "The CIDR '%s' conflicts with another subnet", in.CidrBlock),
-		subnets.create(c, s, in.tagged),
-	); err != nil {
+	s := &subnet{VpcID: v.ID, Zone: z.Name, ZoneID: z.ID, DNSNames: dnsNameOptions{HostnameType: "ip-name"}}
+	if in.IPv6Native {
+		s.AssignIPv6, s.DNSNames = true, dnsNameOptions{HostnameType: "resource-name", AAAARecord: true}
+		err = cmp.Or(c.required("Ipv6CidrBlock", in.IPv6CidrBlock != ""),
+			check(in.CidrBlock == "", "InvalidParameterCombination", "An IPv6-only subnet takes no CidrBlock"))
+	} else {
+		err = cmp.Or(c.required("CidrBlock", in.CidrBlock != ""), s.setIPv4(c, v, in.CidrBlock))
+	}
+	if in.IPv6CidrBlock != "" {
+		err = cmp.Or(err, s.setIPv6(c, v, in.IPv6CidrBlock))
+	}
+	if err := cmp.Or(err, subnets.create(c, s, in.tagged)); err != nil {
 		return nil, err
 	}
 	return reply{"subnet": s.view(c)}, nil
@@ -122,6 +150,7 @@ func createSubnet(c *call, in struct {
 func modifySubnetAttribute(c *call, in struct {
 	SubnetID, PrivateDNSHostnameTypeOnLaunch string
 	MapPublicIPOnLaunch                      flag
+	AssignIPv6AddressOnCreation, EnableDNS64 flag
 	EnableResourceNameDNSARecordOnLaunch     flag
 	EnableResourceNameDNSAAAARecordOnLaunch  flag
 }) (reply, error) {
@@ -129,14 +158,17 @@ func modifySubnetAttribute(c *call, in struct {
 	if err := cmp.Or(err, c.oneAttribute()); err != nil {
 		return nil, err
 	}
-	names, err := s.DNSNames.with(c, dnsNameRequest{
+	after := *s
+	after.DNSNames, err = s.DNSNames.with(c, dnsNameRequest{
 		in.PrivateDNSHostnameTypeOnLaunch, in.EnableResourceNameDNSARecordOnLaunch.Value, in.EnableResourceNameDNSAAAARecordOnLaunch.Value,
 	})
-	if err != nil {
+	in.MapPublicIPOnLaunch.applyTo(&after.MapPublicIP)
+	in.AssignIPv6AddressOnCreation.applyTo(&after.AssignIPv6)
+	in.EnableDNS64.applyTo(&after.DNS64)
+	if err := cmp.Or(err, after.checkAttributes(c)); err != nil {
 		return nil, err
 	}
-	s.DNSNames = names
-	in.MapPublicIPOnLaunch.applyTo(&s.MapPublicIP)
+	*s = after
 	return done, nil
 }
 

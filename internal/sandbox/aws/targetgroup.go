@@ -18,8 +18,8 @@ type targetGroup struct {
 }
 
 type targetSettings struct {
-	Protocol, VpcID, TargetType string
-	Port                        int
+	Protocol, VpcID, TargetType, IPAddressType string
+	Port                                       int
 }
 
 type healthCheck struct {
@@ -70,7 +70,7 @@ func (g *targetGroup) view(c *call) reply {
 	h := g.HealthCheck
 	view := reply{
 		"TargetGroupArn": g.ID, "TargetGroupName": g.Alias, "Protocol": g.Protocol, "Port": g.Port, "VpcId": g.VpcID,
-		"TargetType": g.TargetType, "IpAddressType": "ipv4", "LoadBalancerArns": members(g.balancers(c)),
+		"TargetType": g.TargetType, "IpAddressType": g.IPAddressType, "LoadBalancerArns": members(g.balancers(c)),
 		"HealthCheckEnabled": true, "HealthCheckProtocol": h.HealthCheckProtocol, "HealthCheckPort": h.HealthCheckPort,
 		"HealthCheckIntervalSeconds": h.HealthCheckIntervalSeconds, "HealthCheckTimeoutSeconds": h.HealthCheckTimeoutSeconds,
 		"HealthyThresholdCount": h.HealthyThresholdCount, "UnhealthyThresholdCount": h.UnhealthyThresholdCount,
@@ -109,7 +109,7 @@ func (h healthCheck) with(c *call, in healthCheckRequest) (healthCheck, error) {
 }
 
 func (s targetSettings) validate(c *call) error {
-	_, vpcErr := vpcs.find(c, s.VpcID)
+	v, vpcErr := vpcs.find(c, s.VpcID)
 	return cmp.Or(
 		c.required("Protocol", s.Protocol != ""),
 		c.oneOf("Protocol", s.Protocol, slices.Concat(protocolsOf["network"], protocolsOf["application"])...),
@@ -117,6 +117,8 @@ func (s targetSettings) validate(c *call) error {
 		c.within("Port", s.Port, 1, maxPort),
 		c.oneOf("TargetType", s.TargetType, "instance", "ip"),
 		c.valid(vpcErr == nil, "The VPC ID '%s' is not found", s.VpcID),
+		c.oneOf("IpAddressType", s.IPAddressType, "ipv4", "ipv6"),
+		c.valid(s.IPAddressType != "ipv6" || vpcErr == nil && v.hasIPv6(), "An IPv6 target group needs a VPC with an IPv6 block"),
 	)
 }
 
@@ -140,14 +142,14 @@ func (s targetSettings) defaults() (healthCheck, attributes) {
 func createTargetGroup(c *call, in struct {
 	targetSettings
 	healthCheckRequest
-	Name, IPAddressType string
-	Tags                []tag
+	Name string
+	Tags []tag
 }) (reply, error) {
-	in.TargetType = cmp.Or(in.TargetType, "instance")
+	in.TargetType, in.IPAddressType = cmp.Or(in.TargetType, "instance"), cmp.Or(in.IPAddressType, "ipv4")
 	health, defaults := in.defaults()
 	health, healthErr := health.with(c, in.healthCheckRequest)
 	tags, tagErr := newTags(c, in.Tags)
-	if err := cmp.Or(checkBalancerName(c, in.Name), in.validate(c), c.oneOf("IpAddressType", in.IPAddressType, "ipv4"), healthErr, tagErr); err != nil {
+	if err := cmp.Or(checkBalancerName(c, in.Name), in.validate(c), healthErr, tagErr); err != nil {
 		return nil, err
 	}
 	g, taken := targetGroups.named(c, in.Name)
@@ -233,18 +235,31 @@ func (in targetRequest) resolve(c *call) (*targetGroup, []target, error) {
 // canServe reports whether a target is a running instance of the group's VPC or, if the group takes those, an address.
 func (g *targetGroup) canServe(c *call, t target) bool {
 	if g.TargetType == "ip" {
-		_, err := netip.ParseAddr(t.ID)
-		return err == nil
+		ip, err := netip.ParseAddr(t.ID)
+		return err == nil && ip.Is6() == (g.IPAddressType == "ipv6")
 	}
 	i, err := instances.find(c, t.ID)
 	return err == nil && i.VpcID == g.VpcID && i.state(c) == "running"
+}
+
+// reaches reports whether a target has an address of the group's family. Of IPv6 addresses only a primary one counts.
+func (g *targetGroup) reaches(c *call, t target) bool {
+	i, isInstance := instances.get(c, t.ID)
+	if !isInstance {
+		return true
+	}
+	if g.IPAddressType == "ipv6" {
+		return i.interfaces(c)[0].PrimaryIPv6
+	}
+	return i.interfaces(c)[0].PrivateIP != ""
 }
 
 func registerTargets(c *call, in targetRequest) (reply, error) {
 	g, targets, err := in.resolve(c)
 	for _, t := range targets {
 		err = cmp.Or(err, c.within("Port", t.Port, 1, maxPort),
-			check(g.canServe(c, t), "InvalidTarget", "The target '%s' is not in a running state in the group's VPC and cannot be registered", t.ID))
+			check(g.canServe(c, t), "InvalidTarget", "The target '%s' is not in a running state in the group's VPC and cannot be registered", t.ID),
+			check(g.reaches(c, t), "InvalidTarget", "The target '%s' has no primary %s address", t.ID, g.IPAddressType))
 	}
 	if err := cmp.Or(err, c.required("Targets", len(targets) > 0)); err != nil {
 		return nil, err

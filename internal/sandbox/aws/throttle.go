@@ -33,6 +33,9 @@ var ec2Limits = map[string]limit{
 	"CreateTags":                      {100, 10},
 	"DeleteTags":                      {100, 10},
 	"CreateNatGateway":                {10, 1},
+	"CreateVpcEndpoint":               {4, 0.3},
+	"ModifyVpcEndpoint":               {4, 0.3},
+	"DeleteVpcEndpoints":              {4, 0.3},
 	"DeleteNatGateway":                {10, 1},
 }
 

@@ -13,6 +13,10 @@ type vpc struct {
 	DHCPOptionsID            string
 	DNSSupport, DNSHostnames bool
 	UsageMetrics             bool
+	// PoolID is the IPAM pool that gave the primary block, if one did.
+	PoolID       string
+	MoreBlocks   []vpcBlock
+	FormerBlocks []vpcBlock `json:"_formerBlocks"`
 }
 
 var vpcs = newKind[vpc](kindInfo{name: "vpc", prefix: "vpc", notFound: "InvalidVpcID.NotFound"})
@@ -34,24 +38,23 @@ var vpcLister = lister[*vpc]{vpcs, "vpcSet", 1000, filters[*vpc]{
 	"vpc-id":                            is(idOf[*vpc]),
 	"cidr":                              is((*vpc).label),
 	"cidr-block":                        is((*vpc).label),
-	"cidr-block-association.cidr-block": is((*vpc).label),
+	"cidr-block-association.cidr-block": ofRanges("ipv4"),
 	"dhcp-options-id":                   is(func(v *vpc) string { return v.DHCPOptionsID }),
 	"is-default":                        is(func(*vpc) string { return strconv.FormatBool(false) }),
 	"owner-id":                          ownerOf[*vpc],
 	"state":                             stateOf[*vpc],
+
+	"ipv6-cidr-block-association.ipv6-cidr-block": ofRanges("ipv6"),
 }, (*vpc).view}
 
 func (v *vpc) label() string  { return v.CIDR.String() }
 func (v *vpc) uses() []string { return []string{v.DHCPOptionsID} }
 
 func (v *vpc) view(c *call) reply {
-	return reply{
+	return v.addBlocks(c, reply{
 		"vpcId": v.ID, "state": v.state(c), "cidrBlock": v.CIDR, "dhcpOptionsId": v.DHCPOptionsID,
 		"instanceTenancy": v.Tenancy, "isDefault": false, "ownerId": c.account.id, "tagSet": v.Tags.set(),
-		"cidrBlockAssociationSet": items([]reply{{
-			"associationId": derivedID("vpc-cidr-assoc", v.ID), "cidrBlock": v.CIDR, "cidrBlockState": reply{"state": "associated"},
-		}}),
-	}
+	})
 }
 
 // derivedID names a part of a resource that needs no record of its own.
@@ -63,22 +66,32 @@ func parseBlock(c *call, text string) (netip.Prefix, error) {
 	return block.Masked(), c.valid(err == nil && block.Addr().Is4(), "Value (%s) is not a valid IPv4 CIDR block", text)
 }
 
+func parseIPv6Block(c *call, text string) (netip.Prefix, error) {
+	block, err := netip.ParsePrefix(text)
+	return block.Masked(), c.valid(err == nil && block.Addr().Is6(), "Value (%s) is not a valid IPv6 CIDR block", text)
+}
+
 func isNetworkSized(block netip.Prefix) bool { return 16 <= block.Bits() && block.Bits() <= 28 }
 
 func createVPC(c *call, in struct {
 	tagged
-	CidrBlock, InstanceTenancy  string
-	AmazonProvidedIpv6CidrBlock bool
+	ipv4Request
+	ipv6Request
+	InstanceTenancy string
 }) (reply, error) {
-	block, err := parseBlock(c, in.CidrBlock)
-	if err := cmp.Or(c.required("CidrBlock", in.CidrBlock != ""), err,
-		check(isNetworkSized(block), "InvalidVpc.Range", "The CIDR '%s' is invalid: its size must be from /16 to /28", in.CidrBlock),
-		c.oneOf("InstanceTenancy", in.InstanceTenancy, "default", "dedicated"),
-		c.valid(!in.AmazonProvidedIpv6CidrBlock, "The sandbox does not simulate IPv6"),
-	); err != nil {
+	primary, err := in.allocateIPv4(c)
+	if err := cmp.Or(err, c.oneOf("InstanceTenancy", in.InstanceTenancy, "default", "dedicated")); err != nil {
 		return nil, err
 	}
-	v := &vpc{CIDR: block, Tenancy: cmp.Or(in.InstanceTenancy, "default"), DHCPOptionsID: defaultDHCPOptions(c).ID, DNSSupport: true}
+	v := &vpc{CIDR: primary.CIDR, PoolID: primary.PoolID, Tenancy: cmp.Or(in.InstanceTenancy, "default"), DNSSupport: true}
+	if in.ipv6Request != (ipv6Request{}) {
+		block, err := in.allocateIPv6(c)
+		if err != nil {
+			return nil, err
+		}
+		v.MoreBlocks = []vpcBlock{block}
+	}
+	v.DHCPOptionsID = defaultDHCPOptions(c).ID
 	if err := vpcs.create(c, v, in.tagged); err != nil {
 		return nil, err
 	}

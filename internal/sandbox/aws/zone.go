@@ -6,6 +6,12 @@ import (
 	"strings"
 )
 
+const (
+	ordinaryZone   = "availability-zone"
+	localZone      = "local-zone"
+	wavelengthZone = "wavelength-zone"
+)
+
 type zone struct {
 	Name   string `xml:"zoneName"`
 	ID     string `xml:"zoneId"`
@@ -15,17 +21,21 @@ type zone struct {
 	Type   string `xml:"zoneType"`
 	State  string `xml:"zoneState"`
 	OptIn  string `xml:"optInStatus"`
+
+	ParentName string `xml:"parentZoneName,omitempty"`
+	ParentID   string `xml:"parentZoneId,omitempty"`
 }
 
 var zoneActions = actions{"DescribeAvailabilityZones": read(describeZones)}
 
 var zoneFilters = filters[zone]{
-	"zone-name":     is(func(z zone) string { return z.Name }),
-	"zone-id":       is(func(z zone) string { return z.ID }),
-	"zone-type":     is(func(z zone) string { return z.Type }),
-	"region-name":   is(func(z zone) string { return z.Region }),
-	"state":         is(func(z zone) string { return z.State }),
-	"opt-in-status": is(func(z zone) string { return z.OptIn }),
+	"zone-name":        is(func(z zone) string { return z.Name }),
+	"zone-id":          is(func(z zone) string { return z.ID }),
+	"zone-type":        is(func(z zone) string { return z.Type }),
+	"parent-zone-name": is(func(z zone) string { return z.ParentName }),
+	"region-name":      is(func(z zone) string { return z.Region }),
+	"state":            is(func(z zone) string { return z.State }),
+	"opt-in-status":    is(func(z zone) string { return z.OptIn }),
 }
 
 var compassPoints = strings.NewReplacer("north", "n", "south", "s", "east", "e", "west", "w", "central", "c", "-", "")
@@ -36,10 +46,25 @@ func (r *region) zones() []zone {
 		zones = append(zones, zone{
 			Name: r.name + string(letter), ID: fmt.Sprintf("%s-az%d", compassPoints.Replace(r.name), i+1),
 			Region: r.name, Group: r.name, Border: r.name,
-			Type: "availability-zone", State: "available", OptIn: "opt-in-not-required",
+			Type: ordinaryZone, State: "available", OptIn: "opt-in-not-required",
 		})
 	}
-	return zones
+	return append(zones,
+		zones[1].edge(localZone, "-nyc-1a", "-nyc1-az1", "-nyc-1"),
+		zones[0].edge(wavelengthZone, "-wl1-bos-wlz-1", "-wl1-bos-wlz1", "-wl1-bos-wlz-1"))
+}
+
+// edge returns a child of the zone to which the account has opted in. Its names are the region's with these suffixes.
+func (z zone) edge(zoneType, name, id, group string) zone {
+	return zone{
+		Name: z.Region + name, ID: compassPoints.Replace(z.Region) + id, Region: z.Region, Group: z.Region + group, Border: z.Region + group,
+		Type: zoneType, State: "available", OptIn: "opted-in", ParentName: z.Name, ParentID: z.ID,
+	}
+}
+
+func (s *subnet) zoneType(c *call) string {
+	z, _ := findZone(c, s.Zone) // it was found when the subnet was made
+	return z.Type
 }
 
 // findZone takes a zone's name or ID.
@@ -49,7 +74,8 @@ func findZone(c *call, key string) (zone, error) {
 			return z, nil
 		}
 	}
-	return zone{}, c.valid(false, "Invalid availability zone: [%s]. The zones of %s end in a, b, c and d", key, c.region.name)
+	return zone{}, c.valid(false, "Invalid availability zone: [%s]. Use one of: %s", key,
+		strings.Join(each(c.region.zones(), func(z zone) string { return z.Name }), ", "))
 }
 
 func describeZones(c *call, in struct {
