@@ -556,6 +556,13 @@ spec:
                             description: ID is the resource's ID.
                             type: string
                         type: object
+                      subnetSelection:
+                        description: SubnetSelection says which subnet is tried first
+                          when several fit. The default is First.
+                        enum:
+                        - First
+                        - Spread
+                        type: string
                       tenancy:
                         description: Tenancy says whether the hardware is shared with
                           other accounts.

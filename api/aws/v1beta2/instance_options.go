@@ -130,6 +130,17 @@ const (
 	HostnameTypeResourceName = "resource-name"
 )
 
+// SubnetSelection is a way to choose among the subnets that fit a machine. First goes by their order. Spread gives each
+// the same chance, within the Machine's failure domain if it has one.
+// +kubebuilder:validation:Enum=First;Spread
+type SubnetSelection string
+
+// The values of SubnetSelection.
+const (
+	SubnetSelectionFirst  SubnetSelection = "First"
+	SubnetSelectionSpread SubnetSelection = "Spread"
+)
+
 // NetworkInterfaceType is a type of network interface.
 type NetworkInterfaceType string
 

@@ -98,6 +98,9 @@ type AWSMachineSpec struct {
 	// Subnet places the instance. The default is one of the cluster's subnets in the Machine's failure domain.
 	Subnet *AWSResourceReference `json:"subnet,omitempty"`
 
+	// SubnetSelection says which subnet is tried first when several fit. The default is First.
+	SubnetSelection SubnetSelection `json:"subnetSelection,omitempty"`
+
 	// SecurityGroupOverrides gives, by role, the IDs of groups to use in place of the cluster's.
 	SecurityGroupOverrides map[SecurityGroupRole]string `json:"securityGroupOverrides,omitempty"`
 

@@ -8,11 +8,13 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/aws/arn"
 	v4 "github.com/aws/aws-sdk-go-v2/aws/signer/v4"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	s3types "github.com/aws/aws-sdk-go-v2/service/s3/types"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
+	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
@@ -23,6 +25,8 @@ type Storage struct {
 	S3  *s3.Client
 	// Buckets tells whether the account has a bucket of a name.
 	Buckets *watch.Source[bool]
+
+	sts *sts.Client
 }
 
 func newStorage(cfg aws.Config, endpoints Endpoints) Storage {
@@ -31,12 +35,21 @@ func newStorage(cfg aws.Config, endpoints Endpoints) Storage {
 		o.UsePathStyle, o.RequestChecksumCalculation = o.BaseEndpoint != nil, aws.RequestChecksumCalculationWhenRequired
 	})
 	return Storage{
-		SSM: ssm.NewFromConfig(endpoints.apply(cfg, ssm.ServiceID)), S3: api,
+		SSM: ssm.NewFromConfig(endpoints.apply(cfg, ssm.ServiceID)), S3: api, sts: sts.NewFromConfig(endpoints.apply(cfg, sts.ServiceID)),
 		Buckets: watch.NewSource(1, func(ctx context.Context, names []string) (map[string]bool, error) {
 			_, err := api.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &names[0]})
 			return map[string]bool{names[0]: err == nil}, IgnoreNotFound(err)
 		}),
 	}
+}
+
+// Caller returns the identity's ARN, which tells the partition and the account that a bucket's policy must name.
+func (s Storage) Caller(ctx context.Context) (arn.ARN, error) {
+	out, err := s.sts.GetCallerIdentity(ctx, &sts.GetCallerIdentityInput{})
+	if err != nil {
+		return arn.ARN{}, err
+	}
+	return arn.Parse(aws.ToString(out.Arn))
 }
 
 // S3UsesTLS is false where S3's endpoint has been set to plain HTTP.

@@ -35,6 +35,9 @@ func DNSNames(spec *infrav1.PrivateDNSName) types.PrivateDnsNameOptionsRequest {
 // Market returns how an instance is bought, or nil for on demand. A spot instance is never restarted: its machine is
 // replaced instead.
 func Market(market infrav1.MarketType, spot *infrav1.SpotMarketOptions) *types.InstanceMarketOptionsRequest {
+	if market == infrav1.MarketTypeCapacityBlock {
+		return &types.InstanceMarketOptionsRequest{MarketType: types.MarketTypeCapacityBlock}
+	}
 	if spot == nil && market != infrav1.MarketTypeSpot {
 		return nil
 	}
@@ -42,4 +45,18 @@ func Market(market infrav1.MarketType, spot *infrav1.SpotMarketOptions) *types.I
 		SpotInstanceType: types.SpotInstanceTypeOneTime, InstanceInterruptionBehavior: types.InstanceInterruptionBehaviorTerminate,
 		MaxPrice: client.Optional(aws.ToString(ptr.Deref(spot, infrav1.SpotMarketOptions{}).MaxPrice)),
 	}}
+}
+
+var reservationPreferences = map[infrav1.CapacityReservationPreference]types.CapacityReservationPreference{
+	infrav1.CapacityReservationPreferenceNone: types.CapacityReservationPreferenceNone,
+	infrav1.CapacityReservationPreferenceOnly: types.CapacityReservationPreferenceCapacityReservationsOnly,
+	infrav1.CapacityReservationPreferenceOpen: types.CapacityReservationPreferenceOpen,
+}
+
+// Reservation returns how an instance uses reserved capacity, or nil for EC2's default.
+func Reservation(id *string, preference infrav1.CapacityReservationPreference) *types.CapacityReservationSpecification {
+	if id != nil { // A target implies the one preference that may go with it.
+		return &types.CapacityReservationSpecification{CapacityReservationTarget: &types.CapacityReservationTarget{CapacityReservationId: id}}
+	}
+	return client.Optional(types.CapacityReservationSpecification{CapacityReservationPreference: reservationPreferences[preference]})
 }

@@ -1,6 +1,7 @@
 package machine
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
@@ -16,7 +17,7 @@ const sortRegistration = "registration"
 func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
 	j.ledger, j.graph = ledger, &engine.Graph{}
 	j.groups = engine.Lookup(j.graph, "security-group-lookup", groupTopic, func(ctx context.Context) (launch.Groups, error) {
-		return j.Groups(ctx, j.owner.controlPlane, j.spec.AdditionalSecurityGroups)
+		return j.OverriddenGroups(ctx, j.owner.controlPlane, j.spec.SecurityGroupOverrides, j.spec.AdditionalSecurityGroups)
 	})
 	instance := resource.Instance{
 		Base: resource.Base{
@@ -35,13 +36,15 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 		if instance.Launch, err = j.drawLaunch(ctx); err != nil {
 			return nil, err
 		}
+	} else {
+		instance.Launch = instance.Launch.After(j.drawAllocatedHost(), j.drawDoomedAddress())
 	}
 	j.instance = engine.Add(j.graph, resource.SortInstance, instanceTopic, instance)
 	if err := j.drawStoredData(ctx, undecided); err != nil {
 		return nil, err
 	}
-	engine.Add(j.graph, "security-groups", groupTopic,
-		resource.InstanceGroups{Account: j.Account, Instance: j.instance.ID(), Groups: engine.Map(j.groups, launch.Groups.All)})
+	j.drawGroups()
+	j.drawAddress(cmp.Or(record.ID, j.knownID()))
 	j.domain = engine.Lookup(j.graph, "dns-domain", instanceTopic, func(ctx context.Context) (string, error) {
 		return lookup.CustomDomain(ctx, j.Account, j.instance.Value().Get().VPC)
 	}, j.instance)

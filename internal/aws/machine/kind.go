@@ -29,6 +29,7 @@ const (
 	instanceTopic = string(infrav1.InstanceReadyCondition)
 	groupTopic    = string(infrav1.SecurityGroupsReadyCondition)
 	balancerTopic = string(infrav1.ELBAttachedCondition)
+	hostTopic     = string(infrav1.DedicatedHostReleaseCondition)
 )
 
 var topics = []controller.Topic{
@@ -41,6 +42,7 @@ var topics = []controller.Topic{
 	},
 	{Type: infrav1.SecurityGroupsReadyCondition, Failed: infrav1.SecurityGroupsFailedReason},
 	{Type: infrav1.ELBAttachedCondition, Failed: infrav1.ELBAttachFailedReason, Reasons: []string{infrav1.ELBDetachFailedReason, infrav1.DeletedReason}},
+	{Type: infrav1.DedicatedHostReleaseCondition, Failed: infrav1.DedicatedHostReleaseFailedReason, Reasons: []string{infrav1.DedicatedHostReleaseFailedReason}},
 }
 
 // Kind returns the AWSMachine kind.
@@ -98,6 +100,11 @@ type job struct {
 	instance *engine.Node[client.Instance]
 	groups   engine.Ref[launch.Groups]
 	domain   engine.Ref[string]
+	host     *engine.Node[client.Host]
+	// public is unresolved while the instance lacks the Elastic IP that it is to have.
+	public engine.Ref[string]
+	// candidates are the subnets that the instance and its host may go to, by key.
+	candidates map[string]engine.Ref[[]launch.Subnet]
 }
 
 func begin(ctx context.Context, accounts identity.Accounts, obj *infrav1.AWSMachine, ledger *engine.Ledger) (controller.Job, error) {
@@ -132,6 +139,12 @@ func (j *job) Connect(ctx context.Context) (engine.Place, error) {
 
 func (j *job) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
 	tracers := []resource.Tracer{resource.InstanceTracer(j.Account, j.Provisioned() || j.inherited)}
+	if j.spec.DynamicHostAllocation != nil {
+		tracers = append(tracers, resource.HostTracer(j.Account))
+	}
+	if j.spec.ElasticIPPool != nil {
+		tracers = append(tracers, j.addressTracers()...)
+	}
 	if j.inherited && j.knownID() == "" {
 		// CAPA may have launched it and stopped before writing that down. This tag survives a custom Name.
 		tracers = append(tracers, resource.Inheritance(j.Account.Instances, resource.SortInstance,

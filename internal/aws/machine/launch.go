@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -30,11 +31,18 @@ func (j *job) drawLaunch(ctx context.Context) (engine.Ref[resource.Launch], erro
 			Search: lookup.ImageSearch{Format: s.ImageLookupFormat, Owner: s.ImageLookupOrg, BaseOS: s.ImageLookupBaseOS, Tags: s.ImageLookupTags},
 		})
 	})
-	subnet := engine.Lookup(j.graph, "subnet-lookup", instanceTopic, j.chooseSubnet)
+	subnet, host := j.drawPlacement(image, j.groups)
 	stored, err := j.drawNewData(bootstrap, image, subnet, j.groups)
+	var signed time.Time
+	if j.usesIgnition(bootstrap) {
+		signed = time.Now().UTC().Truncate(time.Second)
+	}
 	return engine.Derive(func() resource.Launch {
-		return resource.Launch{Image: image.Get().ID, RootDevice: image.Get().RootDevice, Subnet: subnet.Get().ID, Groups: j.groups.Get().All(), Stored: stored.Get()}
-	}, image, subnet, j.groups, stored), err
+		return resource.Launch{
+			Image: image.Get().ID, RootDevice: image.Get().RootDevice, Subnet: subnet.Get().ID, Zone: subnet.Get().Zone, Host: host.Get(),
+			Groups: j.groups.Get().All(), PrimaryIPv6: j.wantsPrimaryIPv6(subnet.Get().IPv6), Stored: stored.Get(), Signed: signed,
+		}
+	}, image, subnet, host, j.groups, stored), err
 }
 
 // request is the launch, but for what the Instance resource adds.
@@ -47,20 +55,29 @@ func (j *job) request(ctx context.Context, chosen resource.Launch) (*ec2.RunInst
 	s := j.spec
 	in := &ec2.RunInstancesInput{
 		InstanceType: types.InstanceType(s.InstanceType), KeyName: client.Optional(j.keyName()),
-		UserData:              aws.String(base64.StdEncoding.EncodeToString(data)),
-		BlockDeviceMappings:   launch.Devices(chosen.RootDevice, s.RootVolume, s.NonRootVolumes),
-		InstanceMarketOptions: launch.Market(s.MarketType, s.SpotMarketOptions),
-		CpuOptions:            client.Optional(cpuOptions(s.CPUOptions)),
-		Placement:             client.Optional(types.Placement{Tenancy: types.Tenancy(s.Tenancy)}),
-		NetworkInterfaces: []types.InstanceNetworkInterfaceSpecification{{
-			DeviceIndex: aws.Int32(0), SubnetId: &chosen.Subnet, Groups: chosen.Groups, AssociatePublicIpAddress: s.PublicIP,
-			InterfaceType: client.Optional(string(s.NetworkInterfaceType)),
-		}},
+		UserData:                         aws.String(base64.StdEncoding.EncodeToString(data)),
+		BlockDeviceMappings:              launch.Devices(chosen.RootDevice, s.RootVolume, s.NonRootVolumes),
+		InstanceMarketOptions:            launch.Market(s.MarketType, s.SpotMarketOptions),
+		CpuOptions:                       client.Optional(cpuOptions(s.CPUOptions)),
+		Placement:                        client.Optional(j.placement(chosen)),
+		NetworkInterfaces:                j.interfaces(chosen),
+		CapacityReservationSpecification: launch.Reservation(s.CapacityReservationID, s.CapacityReservationPreference),
 	}
 	if s.IAMInstanceProfile != "" {
 		in.IamInstanceProfile = &types.IamInstanceProfileSpecification{Name: &s.IAMInstanceProfile}
 	}
 	return in, nil
+}
+
+func (j *job) placement(chosen resource.Launch) types.Placement {
+	s := j.spec
+	placement := types.Placement{
+		Tenancy: types.Tenancy(s.Tenancy), GroupName: client.Optional(s.PlacementGroupName), PartitionNumber: client.Optional(int32(s.PlacementGroupPartition)),
+	}
+	if s.Tenancy == infrav1.TenancyHost { // hostAffinity has a default, which EC2 refuses for any other tenancy.
+		placement.HostId, placement.Affinity = client.Optional(cmp.Or(chosen.Host, aws.ToString(s.HostID))), s.HostAffinity
+	}
+	return placement
 }
 
 // keyName returns the SSH key. Empty means none.

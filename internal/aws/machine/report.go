@@ -27,6 +27,7 @@ func (j *job) Report(outcomes []engine.Outcome) {
 	}
 	stored := j.storedPieces()
 	j.obj.Spec.CloudInit.SecretPrefix, j.obj.Spec.CloudInit.SecretCount = stored.Prefix, stored.Count
+	j.reportHost()
 	have, found := j.instance.Found()
 	if found {
 		j.reportInstance(have)
@@ -40,6 +41,7 @@ func (j *job) Report(outcomes []engine.Outcome) {
 		j.noteApplied(have.Value)
 	}
 	for i, o := range outcomes {
+		j.reportNoRoom(o)
 		if o.Topic == balancerTopic {
 			outcomes[i].Err = j.attachmentTrouble(o.Err)
 		}
@@ -57,7 +59,7 @@ func (j *job) reportInstance(have engine.Found[client.Instance]) {
 	if instance.State != nil {
 		status.InstanceState = new(infrav1.InstanceState(instance.State.Name))
 	}
-	status.Ready = have.Phase == engine.Ready
+	status.Ready = have.Phase == engine.Ready && (status.Ready || j.public.Resolved())
 	status.Interruptible = j.spec.SpotMarketOptions != nil || instance.InstanceLifecycle == types.InstanceLifecycleTypeSpot
 	if status.Ready && (j.domain.Resolved() || len(status.Addresses) == 0) {
 		status.Addresses = convention.Addresses(instance, j.domain.Get())

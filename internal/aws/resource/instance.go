@@ -3,6 +3,7 @@ package resource
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,10 +31,13 @@ type Instance struct {
 // Launch is the part of a launch that could come out differently on a retry. A token holds within one zone only, so a
 // retry in another subnet could make a second instance.
 type Launch struct {
-	Image      string   `json:"image"`
-	RootDevice string   `json:"rootDevice,omitempty"`
-	Subnet     string   `json:"subnet,omitempty"`
-	Groups     []string `json:"groups,omitempty"`
+	Image       string   `json:"image"`
+	RootDevice  string   `json:"rootDevice,omitempty"`
+	Subnet      string   `json:"subnet,omitempty"`
+	Zone        string   `json:"zone,omitempty"`
+	Host        string   `json:"host,omitempty"`
+	Groups      []string `json:"groups,omitempty"`
+	PrimaryIPv6 bool     `json:"primaryIPv6,omitempty"`
 	// Stored is where the instance fetches its bootstrap data, unless that is the user data itself.
 	Stored Location `json:"stored,omitzero"`
 	// Signed is the time that a presigned URL is made for. The URL itself is a credential, and is never stored.
@@ -94,10 +98,25 @@ func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Fou
 	}
 	in.TagSpecifications = r.tags(self).On(tagged...)
 	out, err := r.Account.EC2.RunInstances(ctx, in)
+	if client.HasCode(err, "IdempotentParameterMismatch") {
+		// The request has changed, as a presigned URL does with new credentials. The token still leads to the instance,
+		// even to one that has ended unseen.
+		if earlier, _ := r.Account.Instances.List(ctx, client.Filter("client-token", self.Token())); len(earlier) > 0 {
+			return found(earlier[0], InstanceStatus), nil
+		}
+	}
 	if err != nil {
-		return none, err
+		return none, noRoom(err, strings.TrimSuffix(fmt.Sprintf("%s in %s in %s", in.InstanceType, launch.Subnet, launch.Zone), " in "))
 	}
 	return made(r.Account.Instances, &out.Instances[0], InstanceStatus, nil)
+}
+
+// noRoom says what a refusal for lack of capacity was about, which AWS's own words often leave out.
+func noRoom(err error, what string) error {
+	if engine.HasReason(err, engine.ReasonNoCapacity) {
+		return fmt.Errorf("no room for %s: %w", what, err)
+	}
+	return err
 }
 
 func (r Instance) Diff(self engine.Self, have engine.Found[client.Instance]) []engine.Change {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
-	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
@@ -28,7 +26,7 @@ func (r InstanceGroups) Observe(ctx context.Context, self engine.Self) ([]engine
 
 func (r InstanceGroups) Diff(_ engine.Self, have engine.Found[client.Instance]) []engine.Change {
 	primary, ok := primaryInterface(have.Value.AWS)
-	want, attached := r.Groups.Get(), client.Each(primary.Groups, func(g types.GroupIdentifier) string { return aws.ToString(g.GroupId) })
+	want, attached := r.Groups.Get(), groupIDs(primary.Groups)
 	// An interface cannot be without a group, so with none wanted it keeps the VPC's default.
 	return when(ok && len(want) > 0 && !engine.SameSet(want, attached), "set security groups "+strings.Join(want, ", "), func(ctx context.Context) error {
 		return client.Err(r.Account.EC2.ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{

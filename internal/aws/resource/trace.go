@@ -42,11 +42,22 @@ func InstanceTracer(a *client.Account, hadOne bool) Tracer {
 	})
 }
 
+// AddressTracer finds Elastic IPs.
+func AddressTracer(a *client.Account) Tracer { return tracer(a.Addresses, alwaysReady) }
+
 // NetworkTracers find what a network is made of.
 func NetworkTracers(a *client.Account) []Tracer {
 	return []Tracer{
 		tracer(a.VPCs, vpcStatus), tracer(a.Subnets, subnetStatus), tracer(a.InternetGateways, alwaysReady), tracer(a.Addresses, alwaysReady),
 		tracer(a.NATGateways, NATStatus), tracer(a.RouteTables, alwaysReady), tracer(a.SecurityGroups, alwaysReady),
+	}
+}
+
+// OptionalTracers find, by sort, what only some networks have. An older policy may not allow the question.
+func OptionalTracers(a *client.Account) map[string]Tracer {
+	return map[string]Tracer{
+		SortEgressGateway: tracer(a.EgressGateways, alwaysReady), SortCarrierGateway: tracer(a.CarrierGateways, carrierStatus),
+		SortEndpoint: tracer(a.VPCEndpoints, EndpointStatus), SortInstance: InstanceTracer(a, false),
 	}
 }
 

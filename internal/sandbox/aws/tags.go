@@ -57,7 +57,7 @@ func (t tags) with(c *call, more []tag) (tags, error) {
 		}
 		merged[tag.Key], seen[tag.Key] = tag.Value, true
 	}
-	code := map[protocol]string{ec2Query: "TagLimitExceeded", awsQuery: "TooManyTags", awsJSON: c.service.invalid}[c.service.protocol]
+	code := map[protocol]string{ec2Query: "TagLimitExceeded", awsQuery: "TooManyTags", awsJSON: c.service.invalid, restXML: "InvalidTag"}[c.service.protocol]
 	return merged, check(len(merged) <= maxTags, code, "A resource can have at most %d tags", maxTags)
 }
 
