@@ -800,6 +800,14 @@ spec:
                                       cidrBlock.
                                     type: string
                                 type: object
+                              natGatewayMode:
+                                description: |-
+                                  NATGatewayMode says how many NAT gateways a managed VPC gets. PerZone, the default, gives each zone with a private
+                                  subnet its own. Single shares one: it costs less, and all zones lose their way out if that zone fails.
+                                enum:
+                                - PerZone
+                                - Single
+                                type: string
                               privateDnsHostnameTypeOnLaunch:
                                 description: PrivateDNSHostnameTypeOnLaunch is the
                                   form of host names in new subnets.

@@ -144,6 +144,9 @@ func (n *Node[T]) remove(ctx context.Context, j *journal) error {
 func (n *Node[T]) deleteAll(ctx context.Context, j *journal, doomed []Found[T]) error {
 	var errs []error
 	for _, f := range doomed {
+		if keeper, ok := n.resource.(Keeper[T]); ok && keeper.Keeps(n.self(j), f) {
+			continue
+		}
 		if f.Phase == Deleting {
 			errs = append(errs, Wait("%s is %s", f.ID, f.State))
 			continue

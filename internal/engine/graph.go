@@ -59,6 +59,15 @@ func (g *Graph) add(key, topic string, s steps, needs []Dependency) *vertex {
 	return v
 }
 
+// Everything is a dependency on all that the graph holds so far.
+func (g *Graph) Everything() Dependency {
+	var all Ref[struct{}]
+	for _, v := range g.vertices {
+		all.from = append(all.from, edge{to: v})
+	}
+	return all
+}
+
 // Has reports whether the key is taken.
 func (g *Graph) Has(key string) bool { return g.keys[key] }
 

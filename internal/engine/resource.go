@@ -25,6 +25,12 @@ type Resource[T any] interface {
 	Delete(ctx context.Context, self Self, have Found[T]) error
 }
 
+// Keeper is a Resource that is not always for the engine to delete.
+type Keeper[T any] interface {
+	// Keeps reports, without I/O, that there is nothing to take back, so the resource is only forgotten.
+	Keeps(self Self, have Found[T]) bool
+}
+
 // Traits tell the engine how to treat a resource. The zero value suits one that has no client token.
 type Traits struct {
 	// ID names a resource that exists already, though the ledger may not know it.

@@ -81,15 +81,19 @@ func TestRulesFollowTheSpec(t *testing.T) {
 	w.resync()
 }
 
-func TestRewordingARuleTakesAPermissionBeyondTheStockPolicy(t *testing.T) {
+func TestRewordingARuleInterruptsItOnlyUnderTheStockPolicy(t *testing.T) {
 	const rule = `controlPlaneLoadBalancer: {ingressRules: [{description: %s, protocol: tcp, fromPort: 1, toPort: 1, cidrBlocks: [192.0.2.0/24]}]}`
-	w := newWorld(t, func(s *setup) { s.cloud.StockPolicy = false })
-	relent := w.refuse("UpdateSecurityGroupRuleDescriptionsIngress", "UnauthorizedOperation")
-	c := w.cluster(fmt.Sprintf(rule, "old"))
-	c.patch("spec:\n  " + fmt.Sprintf(rule, "new"))
-	c.awaitFalse(infrav1.ClusterSecurityGroupsReadyCondition, infrav1.ClusterSecurityGroupReconciliationFailedReason, "reword", "IAM policy")
-	relent()
-	c.awaitRules("apiserver-lb", append(c.natRules("tcp 6443-6443 from %s/32: Kubernetes API"), "tcp 1-1 from 192.0.2.0/24: new")...)
+	t.Parallel()
+	for _, stock := range []bool{false, true} {
+		t.Run(fmt.Sprint("stock=", stock), func(t *testing.T) {
+			w := newWorld(t, func(s *setup) { s.cloud.StockPolicy = stock })
+			c := w.cluster(fmt.Sprintf(rule, "old"))
+			since := w.record()
+			c.patch("spec:\n  " + fmt.Sprintf(rule, "new"))
+			c.awaitRules("apiserver-lb", append(c.natRules("tcp 6443-6443 from %s/32: Kubernetes API"), "tcp 1-1 from 192.0.2.0/24: new")...)
+			equal(w, "whether the rule was revoked", len(since().of("RevokeSecurityGroupIngress")) > 0, stock)
+		})
+	}
 }
 
 func TestRuleDriftIsRepairedButForTheCloudProvidersRules(t *testing.T) {

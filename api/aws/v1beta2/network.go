@@ -72,7 +72,21 @@ type VPCSpec struct {
 	// SubnetSchema says whether the private or the public default subnets get the larger ranges.
 	// +kubebuilder:default=PreferPrivate
 	SubnetSchema *SubnetSchemaType `json:"subnetSchema,omitempty"`
+
+	// NATGatewayMode says how many NAT gateways a managed VPC gets. PerZone, the default, gives each zone with a private
+	// subnet its own. Single shares one: it costs less, and all zones lose their way out if that zone fails.
+	NATGatewayMode NATGatewayMode `json:"natGatewayMode,omitempty"`
 }
+
+// NATGatewayMode is a way to place NAT gateways.
+// +kubebuilder:validation:Enum=PerZone;Single
+type NATGatewayMode string
+
+// The values of NATGatewayMode.
+const (
+	NATGatewayModePerZone NATGatewayMode = "PerZone"
+	NATGatewayModeSingle  NATGatewayMode = "Single"
+)
 
 // AZSelectionScheme is a way to pick zones: the first by name, or any.
 // +kubebuilder:validation:Enum=Ordered;Random

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -70,7 +71,6 @@ func (r *report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	r.network(path.Child("network"), &spec.NetworkSpec)
 	r.loadBalancers(path, spec)
 	r.warnIf(spec.Partition != "", path.Child("partition"), "has no effect; the partition follows from the region")
-	r.unsupportedInCluster(path, spec)
 }
 
 func (r *report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSpec) {
@@ -80,6 +80,19 @@ func (r *report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSp
 		"network.vpc.id":            old.NetworkSpec.VPC.ID != "" && old.NetworkSpec.VPC.ID != spec.NetworkSpec.VPC.ID,
 		"controlPlaneEndpoint.host": was.Host != "" && was.Host != now.Host,
 		"controlPlaneEndpoint.port": was.Host != "" && was.Port != 0 && was.Port != now.Port,
+	})
+	r.forbidIf(old.NetworkSpec.VPC.IPv6 != nil && spec.NetworkSpec.VPC.IPv6 == nil, path.Child("network", "vpc", "ipv6"), "cannot be removed; create a new cluster")
+	bastionRuns := old.Bastion.Enabled && spec.Bastion.Enabled
+	r.warnAll(path.Child("bastion"), "does not change a running bastion; disable it and enable it again", fieldSet{
+		"ami": bastionRuns && old.Bastion.AMI != spec.Bastion.AMI, "instanceType": bastionRuns && old.Bastion.InstanceType != spec.Bastion.InstanceType,
+	})
+	before, after := old.NetworkSpec.VPC, spec.NetworkSpec.VPC
+	r.warnAll(path.Child("network", "vpc"), "does not change what exists already", fieldSet{
+		"elasticIpPool":              before.ID != "" && !equality.Semantic.DeepEqual(before.ElasticIPPool, after.ElasticIPPool),
+		"ipamPool":                   before.ID != "" && !ptr.Equal(before.IPAMPool, after.IPAMPool),
+		"availabilityZoneUsageLimit": before.ID != "" && !ptr.Equal(before.AvailabilityZoneUsageLimit, after.AvailabilityZoneUsageLimit),
+		"availabilityZoneSelection":  before.ID != "" && !ptr.Equal(before.AvailabilityZoneSelection, after.AvailabilityZoneSelection),
+		"subnetSchema":               before.ID != "" && !ptr.Equal(before.SubnetSchema, after.SubnetSchema),
 	})
 	r.requireIf(spec.IdentityRef == nil, path.Child("identityRef"), "cannot be removed; name the identity to use instead")
 	r.loadBalancerChange(path.Child("controlPlaneLoadBalancer"), old.ControlPlaneLoadBalancer, spec.ControlPlaneLoadBalancer)

@@ -49,8 +49,6 @@ type table[T Object[T]] struct {
 	prefix string
 	// base is an object that lies under each row.
 	base string
-	// unsupported picks the errors that say "not supported yet" instead of all the others.
-	unsupported bool
 }
 
 func (tb table[T]) nest(text string) string {
@@ -71,9 +69,7 @@ func (tb table[T]) run(t *testing.T, checks []check) {
 			}
 			var errors []string
 			for _, err := range errs {
-				if (err.Detail == notSupportedYet) == tb.unsupported {
-					errors = append(errors, err.Error())
-				}
+				errors = append(errors, err.Error())
 			}
 			tb.wantFields(t, "errors", errors, c.errors)
 			tb.wantFields(t, "warnings", warnings, c.warnings)

@@ -2,6 +2,8 @@ package admission
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/utils/ptr"
@@ -62,7 +64,6 @@ func (r *report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.warnIf(options != nil && options.InstanceMetadataTags == infrav1.InstanceMetadataEndpointStateEnabled,
 		path.Child("instanceMetadataOptions", "instanceMetadataTags"),
 		`EC2 rejects enabled on an instance with a "/" in a tag key, and every machine has kubernetes.io/cluster/<name>`)
-	r.unsupportedInMachine(path, spec)
 }
 
 // reusable adds the rules for a spec from which many machines are made.
@@ -91,6 +92,8 @@ func (r *report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	}
 }
 
+var machineRoles = []infrav1.SecurityGroupRole{infrav1.SecurityGroupNode, infrav1.SecurityGroupLB, infrav1.SecurityGroupControlPlane}
+
 func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if spec.Subnet != nil {
 		r.reference(path.Child("subnet"), *spec.Subnet)
@@ -100,4 +103,18 @@ func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) 
 	}
 	r.elasticIPPool(path.Child("elasticIpPool"), spec.ElasticIPPool)
 	r.requireIf(spec.ElasticIPPool != nil && !is(spec.PublicIP, true), path.Child("publicIP"), "elasticIpPool needs publicIP: true")
+	r.requireIf(spec.PlacementGroupPartition != 0 && spec.PlacementGroupName == "", path.Child("placementGroupName"), "placementGroupPartition needs a group")
+	if len(spec.NetworkInterfaces) > 0 {
+		r.warnAll(path, "has no effect, since networkInterfaces names existing interfaces", fieldSet{
+			"subnet":               spec.Subnet != nil,
+			"subnetSelection":      spec.SubnetSelection != "",
+			"publicIP":             is(spec.PublicIP, true) && spec.ElasticIPPool == nil,
+			"networkInterfaceType": spec.NetworkInterfaceType != "",
+			"assignPrimaryIPv6":    spec.AssignPrimaryIPv6 != nil,
+		})
+	}
+	for _, role := range slices.Sorted(maps.Keys(spec.SecurityGroupOverrides)) {
+		r.warnIf(!slices.Contains(machineRoles, role), path.Child("securityGroupOverrides").Key(string(role)),
+			"has no effect; a machine has only the roles node, lb and controlplane")
+	}
 }

@@ -15,7 +15,10 @@ import (
 func (r *report) network(path *field.Path, network *infrav1.NetworkSpec) {
 	r.vpc(path.Child("vpc"), &network.VPC)
 	for i := range network.Subnets {
-		r.subnet(path.Child("subnets").Index(i), &network.Subnets[i])
+		at, subnet := path.Child("subnets").Index(i), &network.Subnets[i]
+		r.subnet(at, subnet)
+		wantsIPv6 := subnet.IsIPv6 || subnet.IPv6CidrBlock != ""
+		r.forbidIf(wantsIPv6 && network.VPC.IPv6 == nil && network.VPC.ID == "", at.Child("isIpv6"), "needs a VPC with IPv6; set network.vpc.ipv6")
 	}
 	r.cidrs(path.Child("nodePortIngressRuleCidrBlocks"), anyFamily, network.NodePortIngressRuleCidrBlocks)
 	r.ingressRules(path.Child("additionalControlPlaneIngressRules"), network.AdditionalControlPlaneIngressRules)
@@ -33,6 +36,12 @@ func (r *report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
 		r.forbidIf(block.IPv4CidrBlock == vpc.CidrBlock && !r.observed(vpc.ID), at, "is the VPC's primary range; choose another")
 	}
 	r.elasticIPPool(path.Child("elasticIpPool"), vpc.ElasticIPPool)
+	r.warnAll(path, "has no effect on a VPC that you bring", fieldSet{
+		"natGatewayMode":                     isBrought(vpc) && vpc.NATGatewayMode == infrav1.NATGatewayModeSingle,
+		"emptyRoutesDefaultVPCSecurityGroup": isBrought(vpc) && vpc.EmptyRoutesDefaultVPCSecurityGroup,
+		"privateDnsHostnameTypeOnLaunch":     isBrought(vpc) && vpc.PrivateDNSHostnameTypeOnLaunch != nil,
+		"ipamPool":                           isBrought(vpc) && vpc.IPAMPool != nil,
+	})
 	r.warnIf(len(vpc.Tags) > 0 && vpc.ID == "", path.Child("tags"),
 		"has no effect, as it only reports the VPC's tags; use additionalTags")
 }
@@ -111,4 +120,12 @@ func (r *report) cidrs(path *field.Path, family ipFamily, cidrs []string) {
 	for i, cidr := range cidrs {
 		r.cidr(path.Index(i), family, cidr)
 	}
+}
+
+// isBrought reports whether the VPC is the user's, as far as the spec tells: the controller writes the ID of its own
+// together with the owner tag.
+func isBrought(vpc *infrav1.VPCSpec) bool {
+	return vpc.ID != "" && !slices.ContainsFunc(slices.Collect(maps.Keys(vpc.Tags)), func(key string) bool {
+		return strings.HasPrefix(key, infrav1.NameAWSProviderOwned)
+	})
 }

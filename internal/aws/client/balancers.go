@@ -32,6 +32,8 @@ type BalancerFacts struct {
 	// State is empty for a classic one.
 	State, StateReason     string
 	Subnets, Zones, Groups []string
+	// Addresses are the Elastic IPs that it holds, by subnet.
+	Addresses map[string]string
 	// Classic is the rest of what is known about a classic one.
 	Classic *classictypes.LoadBalancerDescription
 }
@@ -40,9 +42,9 @@ type BalancerFacts struct {
 type TargetGroup = Item[elbtypes.TargetGroup]
 
 type balancers struct {
-	// Balancers and ClassicBalancers are read by name.
+	// Balancers and ClassicBalancers are read by name or by VPC.
 	Balancers, ClassicBalancers *watch.Source[[]Balancer]
-	// TargetGroups are read by name, by ARN, or by their load balancer's ARN.
+	// TargetGroups are read by name, ARN or VPC, or by their load balancer's ARN.
 	TargetGroups *watch.Source[[]TargetGroup]
 	// ELBTags are read by ARN.
 	ELBTags *watch.Source[Tags]
@@ -50,7 +52,7 @@ type balancers struct {
 
 func newBalancers(classic *elb.Client, api *elbv2.Client) balancers {
 	tags, classicTags := tagsInChunks(elbTagReader(api)), tagsInChunks(classicTagReader(classic))
-	byName := func(b Balancer) []string { return []string{b.AWS.Name} }
+	byName := func(b Balancer) []string { return []string{b.AWS.Name, b.VPC} }
 	return balancers{
 		Balancers: listed(byName, tags, func(ctx context.Context, marker *string) ([]Balancer, *string, error) {
 			out, err := OrEmpty(api.DescribeLoadBalancers(ctx, &elbv2.DescribeLoadBalancersInput{Marker: marker, PageSize: aws.Int32(balancerPage)}))
@@ -61,7 +63,7 @@ func newBalancers(classic *elb.Client, api *elbv2.Client) balancers {
 			return Each(out.LoadBalancerDescriptions, classicBalancerOf), out.NextMarker, err
 		}),
 		TargetGroups: listed(func(g TargetGroup) []string {
-			return append([]string{g.ID, aws.ToString(g.AWS.TargetGroupName)}, g.AWS.LoadBalancerArns...)
+			return append([]string{g.ID, g.VPC, aws.ToString(g.AWS.TargetGroupName)}, g.AWS.LoadBalancerArns...)
 		}, tags, func(ctx context.Context, marker *string) ([]TargetGroup, *string, error) {
 			out, err := OrEmpty(api.DescribeTargetGroups(ctx, &elbv2.DescribeTargetGroupsInput{Marker: marker, PageSize: aws.Int32(balancerPage)}))
 			return Each(out.TargetGroups, TargetGroupOf), out.NextMarker, err
@@ -138,7 +140,7 @@ func classicTagReader(api *elb.Client) func(context.Context, []string, map[strin
 func BalancerOf(lb elbtypes.LoadBalancer) Balancer {
 	facts := BalancerFacts{
 		Name: aws.ToString(lb.LoadBalancerName), DNSName: aws.ToString(lb.DNSName),
-		Scheme: string(lb.Scheme), AddressType: string(lb.IpAddressType), Groups: sorted(lb.SecurityGroups),
+		Scheme: string(lb.Scheme), AddressType: string(lb.IpAddressType), Groups: sorted(lb.SecurityGroups), Addresses: map[string]string{},
 	}
 	if lb.State != nil {
 		facts.State, facts.StateReason = string(lb.State.Code), aws.ToString(lb.State.Reason)
@@ -148,6 +150,11 @@ func BalancerOf(lb elbtypes.LoadBalancer) Balancer {
 	}) {
 		facts.Zones = append(facts.Zones, aws.ToString(zone.ZoneName))
 		facts.Subnets = append(facts.Subnets, aws.ToString(zone.SubnetId))
+		for _, address := range zone.LoadBalancerAddresses {
+			if address.AllocationId != nil {
+				facts.Addresses[aws.ToString(zone.SubnetId)] = *address.AllocationId
+			}
+		}
 	}
 	return Balancer{ID: aws.ToString(lb.LoadBalancerArn), VPC: aws.ToString(lb.VpcId), AWS: facts}
 }

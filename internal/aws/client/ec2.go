@@ -10,6 +10,9 @@ import (
 
 // The EC2 resources that have a Table.
 type (
+	EgressGateway   = Item[types.EgressOnlyInternetGateway]
+	CarrierGateway  = Item[types.CarrierGateway]
+	VPCEndpoint     = Item[types.VpcEndpoint]
 	VPC             = Item[types.Vpc]
 	Subnet          = Item[types.Subnet]
 	InternetGateway = Item[types.InternetGateway]
@@ -23,6 +26,9 @@ type (
 
 // Tables are an account's EC2 resources by type.
 type Tables struct {
+	EgressGateways   *Table[types.EgressOnlyInternetGateway]
+	CarrierGateways  *Table[types.CarrierGateway]
+	VPCEndpoints     *Table[types.VpcEndpoint]
 	VPCs             *Table[types.Vpc]
 	Subnets          *Table[types.Subnet]
 	InternetGateways *Table[types.InternetGateway]
@@ -32,6 +38,8 @@ type Tables struct {
 	SecurityGroups   *Table[types.SecurityGroup]
 	Interfaces       *Table[types.NetworkInterface]
 	Instances        *Table[types.Instance]
+	LaunchTemplates  *Table[types.LaunchTemplate]
+	Hosts            *Table[types.Host]
 }
 
 // Item returns a resource, such as the one in a create's reply, as the table would.
@@ -39,6 +47,13 @@ func (t *Table[T]) Item(v T) Item[T] { return t.item(v) }
 
 func item[T any](v T, id, vpc *string, tags []types.Tag) Item[T] {
 	return Item[T]{ID: aws.ToString(id), VPC: aws.ToString(vpc), Tags: ec2Tags(tags), AWS: v}
+}
+
+func attachedVPC(attachments []types.InternetGatewayAttachment) *string {
+	if len(attachments) == 0 {
+		return nil
+	}
+	return attachments[0].VpcId
 }
 
 // OrEmpty lets a failed call's reply be read, so that its error can be returned in the same statement.
@@ -54,6 +69,8 @@ type filters = []types.Filter
 func newTables(api *ec2.Client) Tables {
 	page, shortPage := aws.Int32(1000), aws.Int32(100)
 	return Tables{
+		LaunchTemplates: newLaunchTemplates(api),
+		Hosts:           newHostTable(api),
 		VPCs: newTable("vpc-id",
 			func(v types.Vpc) VPC { return item(v, v.VpcId, v.VpcId, v.Tags) },
 			func(ctx context.Context, f filters, token *string) ([]types.Vpc, *string, error) {
@@ -74,6 +91,26 @@ func newTables(api *ec2.Client) Tables {
 			func(ctx context.Context, f filters, token *string) ([]types.InternetGateway, *string, error) {
 				out, err := OrEmpty(api.DescribeInternetGateways(ctx, &ec2.DescribeInternetGatewaysInput{Filters: f, MaxResults: page, NextToken: token}))
 				return out.InternetGateways, out.NextToken, err
+			}),
+		EgressGateways: newTable("",
+			func(v types.EgressOnlyInternetGateway) EgressGateway {
+				return item(v, v.EgressOnlyInternetGatewayId, attachedVPC(v.Attachments), v.Tags)
+			},
+			func(ctx context.Context, f filters, token *string) ([]types.EgressOnlyInternetGateway, *string, error) {
+				out, err := OrEmpty(api.DescribeEgressOnlyInternetGateways(ctx, &ec2.DescribeEgressOnlyInternetGatewaysInput{Filters: f, MaxResults: shortPage, NextToken: token}))
+				return out.EgressOnlyInternetGateways, out.NextToken, err
+			}),
+		CarrierGateways: newTable("carrier-gateway-id",
+			func(v types.CarrierGateway) CarrierGateway { return item(v, v.CarrierGatewayId, v.VpcId, v.Tags) },
+			func(ctx context.Context, f filters, token *string) ([]types.CarrierGateway, *string, error) {
+				out, err := OrEmpty(api.DescribeCarrierGateways(ctx, &ec2.DescribeCarrierGatewaysInput{Filters: f, MaxResults: page, NextToken: token}))
+				return out.CarrierGateways, out.NextToken, err
+			}),
+		VPCEndpoints: newTable("vpc-endpoint-id",
+			func(v types.VpcEndpoint) VPCEndpoint { return item(v, v.VpcEndpointId, v.VpcId, v.Tags) },
+			func(ctx context.Context, f filters, token *string) ([]types.VpcEndpoint, *string, error) {
+				out, err := OrEmpty(api.DescribeVpcEndpoints(ctx, &ec2.DescribeVpcEndpointsInput{Filters: f, MaxResults: page, NextToken: token}))
+				return out.VpcEndpoints, out.NextToken, err
 			}),
 		Addresses: newTable("allocation-id",
 			func(v types.Address) Address { return item(v, v.AllocationId, nil, v.Tags) },

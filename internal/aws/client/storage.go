@@ -37,7 +37,8 @@ func newStorage(cfg aws.Config, endpoints Endpoints) Storage {
 	return Storage{
 		SSM: ssm.NewFromConfig(endpoints.apply(cfg, ssm.ServiceID)), S3: api, sts: sts.NewFromConfig(endpoints.apply(cfg, sts.ServiceID)),
 		Buckets: watch.NewSource(1, func(ctx context.Context, names []string) (map[string]bool, error) {
-			_, err := api.HeadBucket(ctx, &s3.HeadBucketInput{Bucket: &names[0]})
+			// It takes the same permission as a HEAD, whose errors have no body to say what is wrong.
+			_, err := api.ListObjectsV2(ctx, &s3.ListObjectsV2Input{Bucket: &names[0], MaxKeys: aws.Int32(1)})
 			return map[string]bool{names[0]: err == nil}, IgnoreNotFound(err)
 		}),
 	}

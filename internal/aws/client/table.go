@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
@@ -48,6 +49,7 @@ func (t *Table[T]) ByVPC(ctx context.Context, vpc string) ([]Item[T], error) {
 // page fetches one page of a describe call, and returns the token of the next.
 type page[T any] func(ctx context.Context, filters []types.Filter, token *string) ([]T, *string, error)
 
+// newTable takes no ID filter for a type that can be filtered by tags alone. All of it is listed then.
 func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Table[T] {
 	t := &Table[T]{item: item, List: func(ctx context.Context, filters ...types.Filter) ([]Item[T], error) {
 		all, err := Pages(func(token *string) ([]T, *string, error) { return fetch(ctx, filters, token) })
@@ -55,7 +57,11 @@ func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Tabl
 	}}
 	by := func(filter string, key func(Item[T]) string) *watch.Source[[]Item[T]] {
 		return watch.NewSource(maxFilterValues, func(ctx context.Context, values []string) (map[string][]Item[T], error) {
-			items, err := t.List(ctx, Filter(filter, values...))
+			var filters []types.Filter
+			if idFilter != "" || strings.HasPrefix(filter, "tag:") {
+				filters = append(filters, Filter(filter, values...))
+			}
+			items, err := t.List(ctx, filters...)
 			return groupBy(items, key), err
 		})
 	}

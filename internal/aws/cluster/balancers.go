@@ -4,11 +4,10 @@ import (
 	"cmp"
 	"context"
 	"net"
+	"slices"
 	"strconv"
-	"strings"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
@@ -19,11 +18,10 @@ import (
 )
 
 const (
-	balancerRole   = "apiserver"
-	classicIdle    = 600 * time.Second
-	crossZoneKey   = "load_balancing.cross_zone.enabled"
-	apiGroupPrefix = "apiserver-target-"
-	dnsRetry       = 5 * time.Second
+	balancerRole = "apiserver"
+	classicIdle  = 600 * time.Second
+	crossZoneKey = "load_balancing.cross_zone.enabled"
+	dnsRetry     = 5 * time.Second
 )
 
 // balancer is a control-plane load balancer.
@@ -32,14 +30,9 @@ type balancer struct {
 	name  string
 	value engine.Ref[client.Balancer]
 	// brought means that it is the user's.
-	brought bool
-	ports   []forwarding
-}
-
-// forwarding is a listener and its target group.
-type forwarding struct {
-	port  int32
-	group *engine.Node[client.TargetGroup]
+	brought   bool
+	dualStack bool
+	ports     []forwarding
 }
 
 func (b *blueprint) drawBalancers() {
@@ -81,9 +74,10 @@ func (b *blueprint) drawBalancer(lb *balancer) {
 		})
 		return
 	}
+	subnets := b.balancerSubnets(lb)
 	common := resource.Balancer{
 		Base: b.base(existing.ID, balancerRole, lb.name), Name: lb.name, Internal: *lb.spec.Scheme == infrav1.ELBSchemeInternal,
-		Subnets: b.balancerSubnets(lb), ExactSubnets: len(lb.spec.Subnets) > 0,
+		Subnets: b.subnetIDs(lb, subnets), ExactSubnets: len(lb.spec.Subnets) > 0,
 		Groups: join(b.members(infrav1.SecurityGroupAPIServerLB), engine.Known(lb.spec.AdditionalSecurityGroups)),
 	}
 	if lb == b.balancers[0] && b.spec.ControlPlaneEndpoint.Host != "" {
@@ -100,12 +94,13 @@ func (b *blueprint) drawBalancer(lb *balancer) {
 		lb.value = node.Value()
 		return
 	}
-	node := engine.Add(b.Graph, key, balancerTopic, resource.NetworkBalancer{Balancer: common})
+	lb.dualStack = b.hasIPv6() && !slices.ContainsFunc(subnets, func(s *subnet) bool { return !s.IsIPv6 })
+	node := engine.Add(b.Graph, key, balancerTopic, resource.NetworkBalancer{Balancer: common, Addresses: b.drawBalancerAddresses(lb, subnets), DualStack: lb.dualStack})
 	engine.Add(b.Graph, key+"/attributes", balancerTopic, resource.BalancerAttributes{Account: b.account, Balancer: node.ID(), Want: resource.Attributes{
 		crossZoneKey: strconv.FormatBool(lb.spec.CrossZoneLoadBalancing),
 	}})
 	lb.value = node.Value()
-	b.drawForwarding(lb, node.ID(), b.port, resource.TargetGroup{Prefix: apiGroupPrefix, Port: infrav1.DefaultAPIServerPort, Check: apiCheck(lb.spec)})
+	b.drawListeners(lb, node.ID())
 }
 
 // checkBrought says why a load balancer that has the wanted name and is not the cluster's cannot serve it.
@@ -125,57 +120,43 @@ func (b *blueprint) checkBrought(lb *balancer, have client.Balancer) error {
 	}
 }
 
-func (b *blueprint) balancerSubnets(lb *balancer) engine.Ref[[]string] {
-	ids := client.Each(lb.spec.Subnets, func(id string) engine.Ref[string] {
-		if listed := first(b.subnets, func(s *subnet) bool { return s.ID == id || s.ResourceID == id }); listed != nil {
-			return listed.id
-		}
-		return engine.Known(id)
-	})
-	if len(ids) == 0 {
-		chosen := onePerZone(b.subnets, isPublic)
-		if private := onePerZone(b.subnets, isPrivate); *lb.spec.Scheme == infrav1.ELBSchemeInternal && len(private) > 0 {
-			chosen = private
-		}
-		ids = client.Each(chosen, func(s *subnet) engine.Ref[string] { return s.id })
+// balancerSubnets returns those that the spec names, or else one in each zone.
+func (b *blueprint) balancerSubnets(lb *balancer) []*subnet {
+	if len(lb.spec.Subnets) > 0 {
+		return client.Each(lb.spec.Subnets, func(id string) *subnet {
+			unlisted := &subnet{SubnetSpec: infrav1.SubnetSpec{ID: id, ResourceID: id, IsIPv6: b.hasIPv6()}, id: engine.Known(id)}
+			return cmp.Or(first(b.subnets, func(s *subnet) bool { return s.ID == id || s.ResourceID == id }), unlisted)
+		})
 	}
-	if len(ids) == 0 {
+	// A load balancer always has IPv4 addresses.
+	private := onePerZone(b.subnets, func(s *subnet) bool { return isPrivate(s) && !s.ipv6Only() })
+	if *lb.spec.Scheme == infrav1.ELBSchemeInternal && len(private) > 0 {
+		return private
+	}
+	return onePerZone(b.subnets, isPublicIPv4)
+}
+
+func (b *blueprint) subnetIDs(lb *balancer, subnets []*subnet) engine.Ref[[]string] {
+	if len(subnets) == 0 {
 		return fail[[]string](b, resource.Key("subnets-of", lb.name), balancerTopic,
 			engine.Block("", "network.subnets has no public subnet for load balancer %s; list one, or use scheme: internal", lb.name))
 	}
-	return engine.All(ids...).After(b.gateway)
+	return idsOf(subnets).After(b.gateway)
 }
 
-func (b *blueprint) drawForwarding(lb *balancer, arn engine.Ref[string], port int32, group resource.TargetGroup) {
-	existing := first(b.facts.balancers[lb.name].targetGroups, func(g client.TargetGroup) bool {
-		return strings.HasPrefix(aws.ToString(g.AWS.TargetGroupName), group.Prefix) && aws.ToInt32(g.AWS.Port) == group.Port && b.mayInherit(g.Tags)
-	})
-	group.Base, group.VPC = b.base(existing.ID, balancerRole, lb.name), b.vpc
-	group.Attributes = resource.Attributes{
-		// Watches outlive a failed health check, so that a restarting API server does not cut them all at once.
-		"target_health_state.unhealthy.connection_termination.enabled": "false",
-		"target_health_state.unhealthy.draining_interval_seconds":      "300",
-		"preserve_client_ip.enabled":                                   strconv.FormatBool(lb.spec.PreserveClientIP),
-	}
-	name := lb.name + "/" + strconv.Itoa(int(port))
-	node := engine.Add(b.Graph, resource.Key(resource.SortTargetGroup, name), balancerTopic, group)
-	engine.Add(b.Graph, resource.Key(sortListener, name), balancerTopic,
-		resource.Listener{Base: b.base("", balancerRole, lb.name), Balancer: arn, TargetGroup: node.ID(), Port: port})
-	lb.ports = append(lb.ports, forwarding{port, node})
-}
-
-func apiCheck(lb *infrav1.AWSLoadBalancerSpec) resource.HealthCheck {
-	return newCheck(string(ptr.Deref(lb.HealthCheckProtocol, infrav1.ELBProtocolTCP)), strconv.Itoa(infrav1.DefaultAPIServerPort), "/readyz",
-		ptr.Deref(lb.HealthCheck, infrav1.TargetGroupHealthCheckAPISpec{}))
-}
-
-func newCheck(protocol, port, path string, pace infrav1.TargetGroupHealthCheckAPISpec) resource.HealthCheck {
-	if !strings.HasPrefix(protocol, "HTTP") {
-		path = ""
-	}
-	return resource.HealthCheck{
-		Protocol: protocol, Port: port, Path: path,
-		Interval: int32(ptr.Deref(pace.IntervalSeconds, 5)), Timeout: int32(ptr.Deref(pace.TimeoutSeconds, 4)),
-		Healthy: int32(ptr.Deref(pace.ThresholdCount, 2)), Unhealthy: int32(ptr.Deref(pace.UnhealthyThresholdCount, 6)),
-	}
+// drawBalancerAddresses gives a public load balancer an address from the user's pool in each subnet that it is new to.
+// AWS cannot change the address in a subnet that it already serves.
+func (b *blueprint) drawBalancerAddresses(lb *balancer, subnets []*subnet) engine.Ref[[]string] {
+	existing, pool := b.facts.balancers[lb.name], b.spec.NetworkSpec.VPC.ElasticIPPool
+	pooled := pool != nil && pool.PublicIpv4Pool != nil && *lb.spec.Scheme != infrav1.ELBSchemeInternal
+	return engine.All(client.Each(subnets, func(s *subnet) engine.Ref[string] {
+		name, held := "lb-"+s.ID, existing.AWS.Addresses[s.ResourceID]
+		_, recorded := b.ledger.Resources[resource.Key(resource.SortAddress, name)]
+		switch {
+		case recorded, pooled && (held != "" || !slices.Contains(existing.AWS.Subnets, s.ResourceID)):
+			return b.drawAddress(name, held, "lb-"+balancerRole, balancerTopic).ID()
+		default:
+			return engine.Known(held)
+		}
+	})...)
 }

@@ -1,11 +1,7 @@
 package cluster
 
 import (
-	"cmp"
-	"slices"
-
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	"time"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
@@ -18,6 +14,7 @@ import (
 // The sorts of keys that only clusters have.
 const (
 	sortDiscoveryTags = "subnet-tags"
+	sortCIDR          = "cidr"
 	sortRules         = "rules"
 	sortBalancer      = "load-balancer"
 	sortListener      = "listener"
@@ -30,37 +27,51 @@ type blueprint struct {
 	Options
 	*engine.Graph
 	*facts
-	ledger    *engine.Ledger
-	account   *client.Account
-	spec      *infrav1.AWSClusterSpec
-	name      convention.Cluster
-	namespace string
-	port      int32
-	deleting  bool
+	ledger      *engine.Ledger
+	account     *client.Account
+	spec        *infrav1.AWSClusterSpec
+	name        convention.Cluster
+	namespace   string
+	annotations map[string]string
+	port        int32
+	deleting    bool
 
-	vpc         engine.Ref[string]
-	vpcValue    engine.Ref[client.VPC]
-	vpcNode     *engine.Node[client.VPC]
-	subnets     []*subnet
-	gateway     engine.Ref[string]
-	gatewayNode *engine.Node[client.InternetGateway]
-	nats        []*nat
-	groups      map[infrav1.SecurityGroupRole]*group
-	balancers   []*balancer
+	vpc                      engine.Ref[string]
+	vpcValue                 engine.Ref[client.VPC]
+	blocks                   []engine.Dependency
+	ipv6                     engine.Ref[resource.Block]
+	subnets                  []*subnet
+	gateway, egress, carrier engine.Ref[string]
+	bastion                  *engine.Node[client.Instance]
+	nats                     []*nat
+	groups                   map[infrav1.SecurityGroupRole]*group
+	balancers                []*balancer
 }
 
 func (b *blueprint) draw() (err error) {
+	b.drawVPC()
+	byDefault := len(b.spec.NetworkSpec.Subnets) == 0
+	if byDefault && b.managed && b.ipv4CIDR() == "" && !b.deleting {
+		// The subnets are cut from the range, which the report is about to write into the spec.
+		engine.Lookup(b.Graph, "layout", subnetTopic, engine.Failing[string](engine.Wait("waiting for the VPC's range from IPAM").For(100*time.Millisecond)), b.vpc)
+		return nil
+	}
 	if b.subnets, err = b.listSubnets(); err != nil {
 		return controller.About(infrav1.SubnetsReadyCondition, err)
 	}
-	b.drawVPC()
+	b.drawIPv6Ranges(byDefault)
 	for _, s := range b.subnets {
 		b.drawSubnet(s)
 	}
 	b.drawRouting()
 	b.drawGroups()
 	b.drawBalancers()
+	b.drawBastion()
+	b.drawBucket()
 	b.drawLeftovers()
+	if b.deleting {
+		b.drawCollection()
+	}
 	return nil
 }
 
@@ -79,57 +90,4 @@ func (b *blueprint) mayInherit(tags client.Tags) bool { return mayInherit(b.name
 // fail puts a problem of the spec in the graph, where it holds up only what needs the value.
 func fail[V any](b *blueprint, key, topic string, err error) engine.Ref[V] {
 	return engine.Lookup(b.Graph, key, topic, engine.Failing[V](err))
-}
-
-func (b *blueprint) drawVPC() {
-	if !b.managed {
-		b.vpc, b.vpcValue = engine.Known(b.vpcID), engine.Known(b.facts.vpc)
-		return
-	}
-	vpc := resource.VPC{Base: b.common(b.vpcID, "vpc"), CIDR: b.spec.NetworkSpec.VPC.CidrBlock}
-	if b.spec.NetworkSpec.VPC.ID == "" {
-		vpc.CIDR = cmp.Or(vpc.CIDR, aws.ToString(b.facts.vpc.AWS.CidrBlock), defaultCIDR)
-	} else {
-		vpc.Irreplaceable = "a cluster cannot move to another VPC, so delete it and create it anew"
-	}
-	b.vpcNode = engine.Add(b.Graph, resource.SortVPC, vpcTopic, vpc)
-	b.vpc, b.vpcValue = b.vpcNode.ID(), b.vpcNode.Value()
-	engine.Add(b.Graph, "vpc-dns", vpcTopic, resource.VPCDNS{Account: b.account, VPC: b.vpc, Want: resource.DNSSettings{Support: true, Hostnames: true}})
-}
-
-// vpcCIDRs refers to the VPC's address ranges.
-func (b *blueprint) vpcCIDRs() engine.Ref[[]string] {
-	return engine.Map(b.vpcValue, func(vpc client.VPC) []string {
-		cidrs := []string{aws.ToString(vpc.AWS.CidrBlock)}
-		for _, block := range vpc.AWS.CidrBlockAssociationSet {
-			if block.CidrBlockState != nil && block.CidrBlockState.State == types.VpcCidrBlockStateCodeAssociated {
-				cidrs = append(cidrs, aws.ToString(block.CidrBlock))
-			}
-		}
-		return cidrs
-	})
-}
-
-var leftoverTopics = map[string]string{
-	resource.SortSubnet: subnetTopic, resource.SortRouteTable: routeTopic, resource.SortInternetGateway: gatewayTopic,
-	resource.SortNATGateway: natTopic, resource.SortAddress: natTopic,
-	resource.SortSecurityGroup: groupTopic, resource.SortTargetGroup: balancerTopic,
-}
-
-// drawLeftovers deletes what the ledger has and the spec no longer names. While the cluster lives, what it inherited
-// stays, and so does an unlisted subnet with its way out: machines may still run in it.
-func (b *blueprint) drawLeftovers() {
-	keys := b.Leftovers(b.ledger)
-	unlisted := slices.ContainsFunc(keys, func(key string) bool { sort, _ := resource.SplitKey(key); return sort == resource.SortSubnet })
-	for _, key := range keys {
-		sort, name := resource.SplitKey(key)
-		topic := leftoverTopics[sort]
-		network := topic == subnetTopic || topic == routeTopic || topic == natTopic
-		switch {
-		case sort == sortDiscoveryTags && b.deleting:
-			engine.Add(b.Graph, key, subnetTopic, resource.DiscoveryTags{Account: b.account, Subnet: name, ClusterKey: b.name.ProviderKey(), Unwanted: true})
-		case topic != "" && (b.deleting || !b.ledger.Resources[key].Inherited && (!network || !unlisted)):
-			resource.AddLeftover(b.Graph, b.account, key, topic, b.vpc)
-		}
-	}
 }

@@ -1,13 +1,17 @@
 package cluster
 
 import (
+	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/lookup"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
@@ -18,10 +22,17 @@ type group struct {
 	value engine.Ref[client.SecurityGroup]
 }
 
-var roles = []infrav1.SecurityGroupRole{infrav1.SecurityGroupAPIServerLB, infrav1.SecurityGroupLB, infrav1.SecurityGroupControlPlane, infrav1.SecurityGroupNode}
-
 func (b *blueprint) drawGroups() {
+	roles := []infrav1.SecurityGroupRole{infrav1.SecurityGroupAPIServerLB, infrav1.SecurityGroupLB, infrav1.SecurityGroupControlPlane, infrav1.SecurityGroupNode}
+	if b.spec.Bastion.Enabled {
+		roles = append(roles, infrav1.SecurityGroupBastion)
+	}
 	b.groups = map[infrav1.SecurityGroupRole]*group{}
+	overridden := slices.Sorted(maps.Keys(b.spec.NetworkSpec.SecurityGroupOverrides))
+	for _, role := range overridden {
+		b.drawOverride(role)
+	}
+	roles = engine.Without(roles, overridden)
 	for _, role := range roles {
 		b.drawGroup(role)
 	}
@@ -31,6 +42,23 @@ func (b *blueprint) drawGroups() {
 			Shared: role == infrav1.SecurityGroupLB, // The cloud provider adds each Service's rules to it.
 		})
 	}
+}
+
+// drawOverride uses the user's group as it is.
+func (b *blueprint) drawOverride(role infrav1.SecurityGroupRole) {
+	id := b.spec.NetworkSpec.SecurityGroupOverrides[role]
+	value := engine.Lookup(b.Graph, resource.Key("override", string(role)), groupTopic, func(context.Context) (client.SecurityGroup, error) {
+		existing := first(b.facts.groups, func(g client.SecurityGroup) bool { return g.ID == id })
+		switch {
+		case b.managed:
+			return existing, engine.Block("", "network.securityGroupOverrides works only in a VPC that you bring; remove it")
+		case existing.ID == "":
+			return existing, engine.Block(lookup.ReasonNoMatch, "network.securityGroupOverrides[%s]: %s has no security group %s", role, b.vpcID, id)
+		default:
+			return existing, nil
+		}
+	})
+	b.groups[role] = &group{id: engine.Known(id).After(value), value: value}
 }
 
 func (b *blueprint) drawGroup(role infrav1.SecurityGroupRole) {

@@ -28,6 +28,11 @@ const (
 	vpcTopic      = string(infrav1.VpcReadyCondition)
 	subnetTopic   = string(infrav1.SubnetsReadyCondition)
 	gatewayTopic  = string(infrav1.InternetGatewayReadyCondition)
+	cidrTopic     = string(infrav1.SecondaryCidrsReadyCondition)
+	carrierTopic  = string(infrav1.CarrierGatewayReadyCondition)
+	egressTopic   = string(infrav1.EgressOnlyInternetGatewayReadyCondition)
+	endpointTopic = string(infrav1.VpcEndpointsReadyCondition)
+	bastionTopic  = string(infrav1.BastionHostReadyCondition)
 	natTopic      = string(infrav1.NatGatewaysReadyCondition)
 	routeTopic    = string(infrav1.RouteTablesReadyCondition)
 	groupTopic    = string(infrav1.ClusterSecurityGroupsReadyCondition)
@@ -51,9 +56,12 @@ var topics = []controller.Topic{
 		Reasons: []string{infrav1.WaitForDNSNameResolveReason, infrav1.WaitForExternalControlPlaneEndpointReason},
 	},
 	{Type: infrav1.S3BucketReadyCondition, Failed: infrav1.S3BucketFailedReason, Always: true},
-	{Type: infrav1.PrincipalCredentialRetrievedCondition, Failed: infrav1.PrincipalCredentialRetrievalFailedReason, Always: true},
 	{
-		Type: infrav1.PrincipalUsageAllowedCondition, Failed: infrav1.PrincipalUsageUnauthorizedReason, Always: true,
+		Type: infrav1.PrincipalCredentialRetrievedCondition, Failed: infrav1.PrincipalCredentialRetrievalFailedReason, Always: true, Precondition: true,
+		Reasons: []string{infrav1.CredentialProviderBuildFailedReason, identity.ReasonOtherAccount},
+	},
+	{
+		Type: infrav1.PrincipalUsageAllowedCondition, Failed: infrav1.PrincipalUsageUnauthorizedReason, Always: true, Precondition: true,
 		Reasons: []string{infrav1.SourcePrincipalUsageUnauthorizedReason},
 	},
 }
@@ -62,6 +70,8 @@ var topics = []controller.Topic{
 type Options struct {
 	// TagUsersSubnets puts discovery tags on the subnets of a VPC that the user brought.
 	TagUsersSubnets bool
+	// Collect deletes, with a cluster, what its workload left in its VPC.
+	Collect bool
 }
 
 // Kind returns the AWSCluster kind.
@@ -86,10 +96,13 @@ func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWS
 				return nil, nil
 			}
 			core, err := controller.Find[clusterv1.Cluster](ctx, accounts.Kube, obj.Namespace, name)
+			if err := CheckServed(core); err != nil {
+				return nil, err
+			}
 			spec := obj.Spec.DeepCopy()
 			admission.DefaultCluster(spec)
 			return &job{
-				Options: opts, accounts: accounts, obj: obj, core: core, spec: spec, name: convention.Cluster(name),
+				Options: opts, accounts: accounts, obj: obj, core: core, spec: spec, name: convention.Cluster(name), holder: ledger.Holder(),
 				inherited: ledger == nil && slices.Contains(obj.Finalizers, infrav1.ClusterFinalizer),
 			}, err
 		},
@@ -138,6 +151,15 @@ func NameOf(infra *infrav1.AWSCluster) string {
 	return cmp.Or(controller.OwnerName(infra, "Cluster"), infra.Labels[clusterv1.ClusterNameLabel], infra.Name)
 }
 
+// HolderOf returns the AWS account that holds an AWSCluster's resources, or nothing if none is known to.
+func HolderOf(infra *infrav1.AWSCluster) string {
+	ledger, err := engine.ParseLedger(infra.Annotations[engine.LedgerAnnotation])
+	if err != nil || ledger.Owner != kindName+"/"+kube.ObjectKeyFromObject(infra).String() {
+		return ""
+	}
+	return ledger.Holder()
+}
+
 // job is one pass over an AWSCluster.
 type job struct {
 	Options
@@ -149,6 +171,8 @@ type job struct {
 	name convention.Cluster
 	// inherited means that another controller may have begun the work.
 	inherited bool
+	// holder is the AWS account that holds the resources, if any does.
+	holder string
 
 	account *client.Account
 	built   *blueprint
@@ -166,7 +190,7 @@ func (j *job) Connect(ctx context.Context) (place engine.Place, err error) {
 		return place, engine.Wait("waiting for Cluster %s", j.name)
 	}
 	place = identity.PlaceOf(string(j.name), j.spec)
-	j.account, err = j.accounts.Open(ctx, j.obj.Namespace, place)
+	j.account, err = j.accounts.Open(ctx, j.obj.Namespace, &place, j.holder)
 	if engine.HasReason(err, infrav1.PrincipalUsageUnauthorizedReason) || engine.HasReason(err, infrav1.SourcePrincipalUsageUnauthorizedReason) {
 		return place, controller.About(infrav1.PrincipalUsageAllowedCondition, err)
 	}
@@ -183,7 +207,15 @@ func (j *job) awaitMembers(ctx context.Context) error {
 }
 
 func (j *job) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
-	tracers := resource.NetworkTracers(j.account)
+	tracers, optional, network := resource.NetworkTracers(j.account), resource.OptionalTracers(j.account), j.spec.NetworkSpec
+	for sort, used := range map[string]bool{
+		resource.SortEgressGateway: network.VPC.IPv6 != nil, resource.SortCarrierGateway: network.VPC.CarrierGatewayID != nil,
+		resource.SortEndpoint: j.spec.S3Bucket != nil, resource.SortInstance: j.spec.Bastion.Enabled || j.obj.Status.Bastion != nil,
+	} {
+		if used {
+			tracers = append(tracers, optional[sort])
+		}
+	}
 	if j.inherited && j.spec.NetworkSpec.VPC.ID == "" {
 		tracers = append(tracers, resource.Inheritance(j.account.VPCs, resource.SortVPC, client.Tags{j.name.OwnerKey(): convention.Owned}))
 	}
@@ -197,7 +229,7 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 	}
 	b := &blueprint{
 		Options: j.Options, Graph: &engine.Graph{}, facts: facts, ledger: ledger, account: j.account,
-		spec: j.spec, name: j.name, namespace: j.obj.Namespace, port: j.port(), deleting: controller.Deleting(j.obj),
+		annotations: j.obj.Annotations, spec: j.spec, name: j.name, namespace: j.obj.Namespace, port: j.port(), deleting: controller.Deleting(j.obj),
 	}
 	if err := b.draw(); err != nil {
 		return nil, err

@@ -52,7 +52,7 @@ func defaultSubnets(cluster convention.Cluster, vpc infrav1.VPCSpec, cidr string
 	var subnets infrav1.Subnets
 	for i, zone := range zones {
 		for _, s := range []infrav1.SubnetSpec{{CidrBlock: public[i].String(), IsPublic: true}, {CidrBlock: private[i].String()}} {
-			s.AvailabilityZone = zone
+			s.AvailabilityZone, s.IsIPv6 = zone, vpc.IPv6 != nil
 			s.ID = defaultSubnetName(cluster, s)
 			subnets = append(subnets, s)
 		}

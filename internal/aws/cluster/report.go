@@ -27,10 +27,12 @@ func (j *job) Report(outcomes []engine.Outcome) {
 	}
 	spec, status := &j.obj.Spec, &j.obj.Status
 	b.reportVPC(&spec.NetworkSpec.VPC)
-	if spec.NetworkSpec.VPC.ID != "" {
+	// Default subnets that were written down without their IPv6 ranges would be numbered as listed ones.
+	if spec.NetworkSpec.VPC.ID != "" && !slices.ContainsFunc(b.subnets, func(s *subnet) bool { return !s.ipv6.Resolved() }) {
 		spec.NetworkSpec.Subnets = client.Each(b.subnets, b.reportSubnet)
 	}
 	b.reportNetwork(&status.Network)
+	status.Bastion = b.bastionStatus(status.Bastion)
 	if slices.ContainsFunc(outcomes, func(o engine.Outcome) bool { return !o.Ready }) {
 		return
 	}
@@ -49,6 +51,11 @@ func (b *blueprint) reportVPC(spec *infrav1.VPCSpec) {
 		}
 	}
 	spec.InternetGatewayID = cmp.Or(client.Optional(b.gateway.Get()), spec.InternetGatewayID)
+	spec.CarrierGatewayID = cmp.Or(client.Optional(b.carrier.Get()), spec.CarrierGatewayID)
+	if block := b.ipv6.Get(); spec.IPv6 != nil && b.ipv6.Resolved() {
+		spec.IPv6.CidrBlock, spec.IPv6.PoolID = block.CIDR, cmp.Or(spec.IPv6.PoolID, block.Pool)
+		spec.IPv6.EgressOnlyInternetGatewayID = cmp.Or(client.Optional(b.egress.Get()), spec.IPv6.EgressOnlyInternetGatewayID)
+	}
 }
 
 // shownTags leaves out Capstan's own, which a copy of the object must not seem to hold.
@@ -61,15 +68,18 @@ func shownTags(tags client.Tags) infrav1.Tags {
 
 func (b *blueprint) reportSubnet(s *subnet) infrav1.SubnetSpec {
 	entry := s.SubnetSpec
-	entry.ResourceID = cmp.Or(entry.ResourceID, s.id.Get())
+	entry.ResourceID, entry.IPv6CidrBlock = cmp.Or(entry.ResourceID, s.id.Get()), s.ipv6.Get()
 	if entry.ResourceID == "" {
 		return entry
 	}
 	entry.ZoneType = cmp.Or(entry.ZoneType, new(infrav1.ZoneTypeAvailabilityZone))
 	table, _ := s.tableNode.Found()
 	entry.RouteTableID = cmp.Or(client.Optional(cmp.Or(table.ID, b.effectiveTable(s).ID)), entry.RouteTableID)
+	if b.managed && !slices.ContainsFunc(b.nats, func(n *nat) bool { return n.zone == entry.AvailabilityZone }) && !b.hasNAT(entry.AvailabilityZone) {
+		entry.NatGatewayID = nil
+	}
 	for _, n := range b.nats {
-		if gateway := n.value(); aws.ToString(gateway.AWS.SubnetId) == entry.ResourceID {
+		if gateway := n.value.Get(); aws.ToString(gateway.AWS.SubnetId) == entry.ResourceID {
 			entry.NatGatewayID = &gateway.ID
 		}
 	}

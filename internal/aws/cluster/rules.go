@@ -1,7 +1,9 @@
 package cluster
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
@@ -11,7 +13,13 @@ import (
 )
 
 // The descriptions in this file are CAPA's to the letter, since it revokes a rule that is worded otherwise.
-const apiDescription = "Kubernetes API"
+const (
+	apiDescription = "Kubernetes API"
+	sshDescription = "SSH"
+	nlbDescription = "Allow NLB traffic to the control plane instances"
+)
+
+const sshPort = 22
 
 type (
 	rules   = engine.Ref[[]resource.Rule]
@@ -23,7 +31,9 @@ func allow(rule resource.Rule, from sources) rules {
 	return engine.Map(from, func(sources []string) []resource.Rule {
 		return client.Each(sources, func(source string) resource.Rule {
 			granted := rule
-			granted.Source = source
+			if granted.Source = source; isIPv6(source) && rule.Description == apiDescription {
+				granted.Description += " IPv6"
+			}
 			return granted
 		})
 	})
@@ -37,7 +47,21 @@ func join[V any](lists ...engine.Ref[[]V]) engine.Ref[[]V] {
 	return engine.Map(engine.All(lists...), func(all [][]V) []V { return slices.Concat(all...) })
 }
 
-func (b *blueprint) anywhere() sources { return engine.Known([]string{anyIPv4}) }
+func isIPv6(cidr string) bool { return strings.Contains(cidr, ":") }
+
+func (b *blueprint) anywhere() sources { return b.orAnywhere(nil) }
+
+// orAnywhere opens each of the VPC's IP families that the CIDRs say nothing about.
+func (b *blueprint) orAnywhere(cidrs []string) sources {
+	all := slices.Clone(cidrs)
+	if len(client.Where(cidrs, isIPv6)) == len(cidrs) {
+		all = append(all, anyIPv4)
+	}
+	if b.hasIPv6() && !slices.ContainsFunc(cidrs, isIPv6) {
+		all = append(all, anyIPv6)
+	}
+	return engine.Known(all)
+}
 
 // members refers to the groups of the roles.
 func (b *blueprint) members(roles ...infrav1.SecurityGroupRole) sources {
@@ -56,14 +80,18 @@ func (b *blueprint) rulesOf(role infrav1.SecurityGroupRole) rules {
 			allow(tcp(apiDescription, infrav1.DefaultAPIServerPort, infrav1.DefaultAPIServerPort), b.members(infrav1.SecurityGroupAPIServerLB, plane, nodes)),
 			allow(tcp("etcd", 2379, 2379), b.members(plane)),
 			allow(tcp("etcd peer", 2380, 2380), b.members(plane)),
+			b.usersRules("additionalControlPlaneIngressRules", b.spec.NetworkSpec.AdditionalControlPlaneIngressRules),
 		)
 	case nodes:
 		return join(b.machineRules(),
-			allow(tcp("Node Port Services", 30000, 32767), b.nodePortSources()),
+			allow(tcp("Node Port Services", 30000, 32767), b.orAnywhere(b.spec.NetworkSpec.NodePortIngressRuleCidrBlocks)),
 			allow(tcp("Kubelet API", 10250, 10250), b.members(plane, nodes)),
+			b.usersRules("additionalNodeIngressRules", b.spec.NetworkSpec.AdditionalNodeIngressRules),
 		)
 	case infrav1.SecurityGroupAPIServerLB:
 		return join(b.apiClientRules(), allow(tcp(apiDescription, b.port, b.port), b.nodesAsClients()))
+	case infrav1.SecurityGroupBastion:
+		return b.bastionRules()
 	default:
 		return b.networkBalancerRules()
 	}
@@ -71,17 +99,14 @@ func (b *blueprint) rulesOf(role infrav1.SecurityGroupRole) rules {
 
 // machineRules are those that control-plane machines and workers share.
 func (b *blueprint) machineRules() rules {
-	return join(client.Each(b.spec.NetworkSpec.CNI.CNIIngressRules, func(r infrav1.CNIIngressRule) rules {
+	all := client.Each(b.spec.NetworkSpec.CNI.CNIIngressRules, func(r infrav1.CNIIngressRule) rules {
 		rule := resource.Rule{Description: r.Description, Protocol: string(r.Protocol), From: int32(r.FromPort), To: int32(r.ToPort)}
 		return allow(rule, b.members(infrav1.SecurityGroupControlPlane, infrav1.SecurityGroupNode))
-	})...)
-}
-
-func (b *blueprint) nodePortSources() sources {
-	if listed := b.spec.NetworkSpec.NodePortIngressRuleCidrBlocks; len(listed) > 0 {
-		return engine.Known(listed)
+	})
+	if b.spec.Bastion.Enabled {
+		all = append(all, allow(tcp(sshDescription, sshPort, sshPort), b.members(infrav1.SecurityGroupBastion)))
 	}
-	return b.anywhere()
+	return join(all...)
 }
 
 // nodesAsClients refers to where the nodes' own calls to the API server come from.
@@ -114,8 +139,12 @@ func (b *blueprint) networkBalancerRules() rules {
 		if lb.PreserveClientIP {
 			from = b.anywhere()
 		}
-		if !convention.IsClassic(lb) {
-			all = append(all, allow(tcp("Allow NLB traffic to the control plane instances.", b.port, b.port), from))
+		if convention.IsClassic(lb) {
+			continue
+		}
+		all = append(all, allow(tcp(nlbDescription+".", b.port, b.port), from))
+		for _, extra := range lb.AdditionalListeners {
+			all = append(all, allow(tcp(fmt.Sprintf("%s on port %d.", nlbDescription, extra.Port), int32(extra.Port), int32(extra.Port)), from))
 		}
 	}
 	return join(all...)

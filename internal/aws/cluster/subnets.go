@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
@@ -23,7 +24,7 @@ type subnet struct {
 	// table is the route table that it had before this pass, if the VPC was surveyed.
 	table client.RouteTable
 
-	id        engine.Ref[string]
+	id, ipv6  engine.Ref[string]
 	node      *engine.Node[client.Subnet]
 	tableNode *engine.Node[client.RouteTable]
 }
@@ -34,6 +35,12 @@ func (s *subnet) ordinary() bool { return !s.secondary && !s.IsEdge() }
 func isPublic(s *subnet) bool  { return s.IsPublic && s.ordinary() }
 func isPrivate(s *subnet) bool { return !s.IsPublic && s.ordinary() }
 
+func isPublicIPv4(s *subnet) bool { return isPublic(s) && !s.ipv6Only() }
+
+func idsOf(subnets []*subnet) engine.Ref[[]string] {
+	return engine.All(client.Each(subnets, func(s *subnet) engine.Ref[string] { return s.id })...)
+}
+
 // listSubnets returns the spec's subnets or the default ones, completed with what AWS says about those that exist.
 func (b *blueprint) listSubnets() ([]*subnet, error) {
 	entries := b.spec.NetworkSpec.Subnets
@@ -41,9 +48,9 @@ func (b *blueprint) listSubnets() ([]*subnet, error) {
 		if !b.managed {
 			return nil, engine.Block("", "network.subnets is empty; list the subnets of %s that the cluster may use", b.vpcID)
 		}
-		vpc, cidr := b.spec.NetworkSpec.VPC, cmp.Or(aws.ToString(b.facts.vpc.AWS.CidrBlock), b.spec.NetworkSpec.VPC.CidrBlock, defaultCIDR)
+		vpc := b.spec.NetworkSpec.VPC
 		var err error
-		if entries, err = defaultSubnets(b.name, vpc, cidr, pickZones(vpc, b.zones, b.ledger.Claim)); err != nil {
+		if entries, err = defaultSubnets(b.name, vpc, b.ipv4CIDR(), pickZones(vpc, lookup.OrdinaryZones(b.zones), b.ledger.Claim)); err != nil {
 			return nil, err
 		}
 	}
@@ -65,20 +72,26 @@ func (b *blueprint) listSubnets() ([]*subnet, error) {
 
 func (b *blueprint) complete(entry infrav1.SubnetSpec) (*subnet, error) {
 	s := &subnet{SubnetSpec: *entry.DeepCopy(), secondary: convention.IsSecondary(client.Tags(entry.Tags))}
-	s.ResourceID = convention.SubnetID(entry)
+	s.ResourceID, s.IsIPv6 = convention.SubnetID(entry), s.IsIPv6 || s.IPv6CidrBlock != ""
 	record := b.ledger.Resources[resource.Key(resource.SortSubnet, s.ID)]
 	existing := first(b.facts.subnets, func(have client.Subnet) bool { return b.matches(s, have) })
 	switch {
 	case existing.ID != "" && record.Attempt == 0:
 		s.ResourceID, s.secondary = existing.ID, s.secondary || convention.IsSecondary(existing.Tags)
 		s.AvailabilityZone, s.CidrBlock = aws.ToString(existing.AWS.AvailabilityZone), aws.ToString(existing.AWS.CidrBlock)
+		if ipv6 := resource.SubnetIPv6(existing.AWS); ipv6 != "" || !b.managed {
+			s.IsIPv6, s.IPv6CidrBlock = ipv6 != "", ipv6
+		}
 		s.table = first(b.tables, func(t client.RouteTable) bool { return resource.Serves(t, existing.ID) })
 		s.IsPublic = existing.Tags[convention.RoleTag] == "public" || reachesInternet(b.effectiveTable(s))
 	case !b.managed || s.ResourceID != "" && !record.MayExist() && !b.deleting:
 		return nil, engine.Block(lookup.ReasonNoMatch, "network.subnets[%s]: %s has no subnet %s; correct the entry",
 			s.ID, cmp.Or(b.vpcID, "the cluster's new VPC"), cmp.Or(s.ResourceID, s.CidrBlock, s.ID))
-	case s.AvailabilityZone == "" && len(b.zones) > 0:
-		s.AvailabilityZone = b.zones[0]
+	case s.AvailabilityZone == "":
+		s.AvailabilityZone = cmp.Or(lookup.OrdinaryZones(b.zones)...)
+	}
+	if zone := first(b.zones, func(z types.AvailabilityZone) bool { return aws.ToString(z.ZoneName) == s.AvailabilityZone }); zone.ZoneType != nil {
+		s.ZoneType, s.ParentZoneName = new(infrav1.ZoneType(*zone.ZoneType)), cmp.Or(zone.ParentZoneName, s.ParentZoneName)
 	}
 	return s, nil
 }
@@ -88,7 +101,9 @@ func (b *blueprint) matches(s *subnet, have client.Subnet) bool {
 	if s.ResourceID != "" {
 		return have.ID == s.ResourceID
 	}
-	return s.CidrBlock != "" && resource.Network(s.CidrBlock) == aws.ToString(have.AWS.CidrBlock) && (!b.managed || b.mayInherit(have.Tags))
+	sameRange := s.CidrBlock != "" && resource.Network(s.CidrBlock) == aws.ToString(have.AWS.CidrBlock) ||
+		s.IPv6CidrBlock != "" && resource.Network(s.IPv6CidrBlock) == resource.SubnetIPv6(have.AWS)
+	return sameRange && (!b.managed || b.mayInherit(have.Tags))
 }
 
 func (b *blueprint) effectiveTable(s *subnet) client.RouteTable {
@@ -137,10 +152,20 @@ func (b *blueprint) drawSubnet(s *subnet) {
 		base.Irreplaceable = "clear the entry's resourceID to have it made again"
 	}
 	s.node = engine.Add(b.Graph, resource.Key(resource.SortSubnet, s.ID), subnetTopic, resource.Subnet{
-		Base: base, VPC: b.vpc, CIDR: s.CidrBlock, Zone: s.AvailabilityZone,
-		Launch: resource.SubnetLaunch{PublicIP: s.IsPublic, HostnameType: aws.ToString(b.spec.NetworkSpec.VPC.PrivateDNSHostnameTypeOnLaunch)},
+		Base: base, VPC: b.vpc.After(b.blocks...), CIDR: s.CidrBlock, IPv6: s.ipv6, Zone: s.AvailabilityZone,
+		Launch: resource.SubnetLaunch{
+			PublicIP: s.IsPublic && !s.inWavelength() && !s.ipv6Only(), IPv6: s.IsIPv6, DNS64: s.ipv6Only() && !s.IsPublic, HostnameType: b.hostnameType(s),
+		},
 	})
 	s.id = s.node.ID()
+}
+
+// hostnameType leaves an IPv6-only subnet alone: it has no address to make an IP name from.
+func (b *blueprint) hostnameType(s *subnet) string {
+	if s.ipv6Only() {
+		return ""
+	}
+	return aws.ToString(b.spec.NetworkSpec.VPC.PrivateDNSHostnameTypeOnLaunch)
 }
 
 // onePerZone returns the first subnet in each zone that passes.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 	"golang.org/x/sync/errgroup"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
@@ -21,17 +22,20 @@ type facts struct {
 	// managed means that the VPC is the cluster's own.
 	managed bool
 	vpcID   string
-	// zones are read only if the spec leaves some open.
-	zones []string
+	// zones are read only while the spec does not say which they are, and of what type.
+	zones []types.AvailabilityZone
 
 	// The rest is read only where the cluster has things that Capstan did not make.
-	surveyed bool
-	vpc      client.VPC
-	subnets  []client.Subnet
-	tables   []client.RouteTable
-	nats     []client.NATGateway
-	groups   []client.SecurityGroup
-	gateways []client.InternetGateway
+	vpc             client.VPC
+	subnets         []client.Subnet
+	tables          []client.RouteTable
+	nats            []client.NATGateway
+	groups          []client.SecurityGroup
+	gateways        []client.InternetGateway
+	egressGateways  []client.EgressGateway
+	carrierGateways []client.CarrierGateway
+	endpoints       []client.VPCEndpoint
+	bastions        []client.Instance
 
 	balancers map[string]existingBalancer
 }
@@ -52,10 +56,11 @@ func (j *job) survey(ctx context.Context, ledger *engine.Ledger) (*facts, error)
 	if f.vpcID != "" && !madeAll(ledger, network.Subnets) {
 		all.Go(func() error { return j.surveyVPC(ctx, ledger, f) })
 	}
-	if len(network.Subnets) == 0 || slices.ContainsFunc(network.Subnets, func(s infrav1.SubnetSpec) bool { return s.AvailabilityZone == "" }) {
-		all.Go(func() error {
-			zones, err := lookup.Zones(ctx, j.account)
-			f.zones = lookup.OrdinaryZones(zones)
+	if len(network.Subnets) == 0 || slices.ContainsFunc(network.Subnets, func(s infrav1.SubnetSpec) bool {
+		return s.AvailabilityZone == "" || s.ZoneType == nil || s.ResourceID == ""
+	}) {
+		all.Go(func() (err error) {
+			f.zones, err = lookup.Zones(ctx, j.account)
 			return controller.About(infrav1.SubnetsReadyCondition, err)
 		})
 	}
@@ -84,7 +89,6 @@ func (j *job) surveyVPC(ctx context.Context, ledger *engine.Ledger, f *facts) er
 	if err := all.Wait(); err != nil {
 		return err
 	}
-	f.surveyed = true
 	f.managed = ledger.Resources[resource.SortVPC].MayExist()
 	if len(vpcs) == 0 {
 		if f.managed || controller.Deleting(j.obj) {
@@ -94,12 +98,32 @@ func (j *job) surveyVPC(ctx context.Context, ledger *engine.Ledger, f *facts) er
 	}
 	// The ID alone does not make a VPC the user's: CAPA writes its own into the spec.
 	f.vpc = vpcs[0]
-	if f.managed = f.managed || mayInherit(j.name, ledger, f.vpc.Tags); !f.managed {
-		return nil
+	f.managed = f.managed || mayInherit(j.name, ledger, f.vpc.Tags)
+	return j.surveyExtras(ctx, ledger, f)
+}
+
+// surveyExtras asks only about what the spec has a use for, since an older policy may not allow more.
+func (j *job) surveyExtras(ctx context.Context, ledger *engine.Ledger, f *facts) error {
+	var all errgroup.Group
+	ask := func(needed bool, read func() error) {
+		if needed {
+			all.Go(read)
+		}
 	}
-	var err error
-	f.gateways, err = j.account.InternetGateways.List(ctx, client.Filter("attachment.vpc-id", f.vpcID))
-	return err
+	a, network := j.account, j.spec.NetworkSpec
+	ask(f.managed, func() (err error) {
+		f.gateways, err = a.InternetGateways.List(ctx, client.Filter("attachment.vpc-id", f.vpcID))
+		return err
+	})
+	ask(f.managed && network.VPC.IPv6 != nil, func() (err error) { f.egressGateways, err = a.EgressGateways.ByVPC(ctx, f.vpcID); return err })
+	ask(f.managed && network.VPC.CarrierGatewayID != nil, func() (err error) { f.carrierGateways, err = a.CarrierGateways.ByVPC(ctx, f.vpcID); return err })
+	ask(f.managed && j.spec.S3Bucket != nil, func() (err error) { f.endpoints, err = a.VPCEndpoints.ByVPC(ctx, f.vpcID); return err })
+	ask(j.spec.Bastion.Enabled && !ledger.Resources[bastionKey].MayExist(), func() (err error) {
+		f.bastions, err = a.Instances.List(ctx, client.Filter("vpc-id", f.vpcID), client.Filter("tag:"+convention.RoleTag, bastionRole),
+			client.Filter("instance-state-name", "pending", "running", "stopping", "stopped"))
+		return err
+	})
+	return all.Wait()
 }
 
 // mayInherit reports whether a resource was made for this cluster. CAPA's tag alone would also fit a cluster of the same
@@ -113,7 +137,7 @@ func (j *job) surveyBalancers(ctx context.Context, ledger *engine.Ledger, f *fac
 	f.balancers = map[string]existingBalancer{}
 	for _, lb := range convention.Balancers(j.spec) {
 		name := j.name.BalancerName(j.obj.Namespace, lb)
-		if ledger.Resources[resource.Key(sortBalancer, name)].Attempt > 0 {
+		if ledger.Resources[resource.Key(sortBalancer, name)].Attempt > 0 && j.spec.NetworkSpec.VPC.ElasticIPPool == nil {
 			continue
 		}
 		named, err := j.account.BalancersOf(convention.IsClassic(lb)).Get(ctx, name)

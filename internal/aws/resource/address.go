@@ -15,6 +15,9 @@ type Address struct {
 	Base
 	// After holds the address back until it can be of use, since an idle one costs money and quota.
 	After []engine.Dependency
+	// Pool, if set, holds the user's own addresses. With AmazonFallback, Amazon's serve once it has run out.
+	Pool           string
+	AmazonFallback bool
 }
 
 func (r Address) Needs() []engine.Dependency { return r.After }
@@ -25,9 +28,17 @@ func (r Address) Observe(ctx context.Context, self engine.Self) ([]engine.Found[
 
 func (r Address) Create(ctx context.Context, self engine.Self) (engine.Found[client.Address], error) {
 	tags := r.tags(self)
-	out, err := client.OrEmpty(r.Account.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
-		Domain: types.DomainTypeVpc, TagSpecifications: tags.On(types.ResourceTypeElasticIp),
-	}))
+	allocate := func(pool string) (*ec2.AllocateAddressOutput, error) {
+		return client.OrEmpty(r.Account.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
+			Domain: types.DomainTypeVpc, PublicIpv4Pool: client.Optional(pool), TagSpecifications: tags.On(types.ResourceTypeElasticIp),
+		}))
+	}
+	out, err := allocate(r.Pool)
+	if r.Pool != "" && client.HasCode(err, "InsufficientAddressCapacity") {
+		if err = engine.Block(client.ReasonCapacity, "pool %s has no free address; add some, or set publicIpv4PoolFallbackOrder: amazon-pool", r.Pool); r.AmazonFallback {
+			out, err = allocate("")
+		}
+	}
 	return made(r.Account.Addresses, &types.Address{AllocationId: out.AllocationId, PublicIp: out.PublicIp, Tags: tags.EC2()}, alwaysReady, err)
 }
 

@@ -54,7 +54,33 @@ func BalancerStatus(lb client.BalancerFacts) (engine.Phase, string) {
 }
 
 // NetworkBalancer is a network load balancer.
-type NetworkBalancer struct{ Balancer }
+type NetworkBalancer struct {
+	Balancer
+	// Addresses are the Elastic IPs for Subnets, one by one. AWS picks where there is none.
+	Addresses engine.Ref[[]string]
+	DualStack bool
+}
+
+func (r NetworkBalancer) Needs() []engine.Dependency { return append(r.Balancer.Needs(), r.Addresses) }
+
+func (r NetworkBalancer) Traits() engine.Traits {
+	traits := r.Base.Traits()
+	traits.Memo = engine.Digest(r.DualStack)
+	return traits
+}
+
+// placement returns the subnets in one of the two forms that the API takes.
+func (r NetworkBalancer) placement() ([]string, []types.SubnetMapping) {
+	subnets, addresses := r.Subnets.Get(), r.Addresses.Get()
+	if len(engine.Without(addresses, []string{""})) == 0 {
+		return subnets, nil
+	}
+	mappings := make([]types.SubnetMapping, len(subnets))
+	for i := range subnets {
+		mappings[i] = types.SubnetMapping{SubnetId: &subnets[i], AllocationId: client.Optional(addresses[i])}
+	}
+	return nil, mappings
+}
 
 func (r NetworkBalancer) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Balancer], error) {
 	named, err := r.Account.Balancers.Get(ctx, r.Name)
@@ -67,7 +93,10 @@ func (r NetworkBalancer) Observe(ctx context.Context, self engine.Self) ([]engin
 func (r NetworkBalancer) Create(ctx context.Context, self engine.Self) (engine.Found[client.Balancer], error) {
 	in := &elbv2.CreateLoadBalancerInput{
 		Name: &r.Name, Type: types.LoadBalancerTypeEnumNetwork, Scheme: types.LoadBalancerSchemeEnum(r.scheme()),
-		Subnets: r.Subnets.Get(), SecurityGroups: r.Groups.Get(), Tags: r.tags(self).ELB(),
+		SecurityGroups: r.Groups.Get(), Tags: r.tags(self).ELB(),
+	}
+	if in.Subnets, in.SubnetMappings = r.placement(); r.DualStack {
+		in.IpAddressType = types.IpAddressTypeDualstack
 	}
 	out, err := r.Account.ELB.CreateLoadBalancer(ctx, in)
 	if err != nil {
@@ -87,7 +116,12 @@ func (r NetworkBalancer) Diff(self engine.Self, have engine.Found[client.Balance
 			return client.Err(r.Account.ELB.SetSecurityGroups(ctx, &elbv2.SetSecurityGroupsInput{LoadBalancerArn: &have.ID, SecurityGroups: groups}))
 		}),
 		when(r.subnetsDiffer(lb), "set subnets "+strings.Join(subnets, ", "), func(ctx context.Context) error {
-			return client.Err(r.Account.ELB.SetSubnets(ctx, &elbv2.SetSubnetsInput{LoadBalancerArn: &have.ID, Subnets: subnets}))
+			in := &elbv2.SetSubnetsInput{LoadBalancerArn: &have.ID}
+			in.Subnets, in.SubnetMappings = r.placement()
+			return client.Err(r.Account.ELB.SetSubnets(ctx, in))
+		}),
+		when(r.DualStack && lb.AddressType == string(types.IpAddressTypeIpv4) && self.Unapplied(r.Traits().Memo), "add IPv6", func(ctx context.Context) error {
+			return client.Err(r.Account.ELB.SetIpAddressType(ctx, &elbv2.SetIpAddressTypeInput{LoadBalancerArn: &have.ID, IpAddressType: types.IpAddressTypeDualstack}))
 		}),
 		r.retag(self, have.Value.Tags, r.Account.ELBTagger(have.ID)),
 	)

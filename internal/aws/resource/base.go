@@ -120,11 +120,11 @@ func alwaysReady[T any](T) (engine.Phase, string) { return engine.Ready, "" }
 // phaseOf knows the state names that most EC2 resources share.
 func phaseOf[S ~string](state S) (engine.Phase, string) {
 	switch state {
-	case "pending", "provisioning":
+	case "pending", "provisioning", "associating":
 		return engine.Pending, string(state)
-	case "deleting", "shutting-down":
+	case "deleting", "shutting-down", "disassociating":
 		return engine.Deleting, string(state)
-	case "deleted", "failed", "terminated":
+	case "deleted", "failed", "terminated", "disassociated":
 		return engine.Gone, string(state)
 	case "stopping", "stopped", "unavailable":
 		return engine.Stalled, string(state)

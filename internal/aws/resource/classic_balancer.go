@@ -92,7 +92,7 @@ func (r ClassicBalancer) subnetChanges(have client.BalancerFacts) []engine.Chang
 }
 
 func (r ClassicBalancer) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Balancer]) error {
-	return deleted(ctx, have.ID, client.Err(r.Account.Classic.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &r.Name})))
+	return deleted(ctx, have.ID, client.Err(r.Account.Classic.DeleteLoadBalancer(ctx, &elb.DeleteLoadBalancerInput{LoadBalancerName: &have.ID})))
 }
 
 // ClassicSettings are the attributes of a classic load balancer that a spec decides.

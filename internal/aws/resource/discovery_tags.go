@@ -55,9 +55,10 @@ func (r DiscoveryTags) missingRole(have client.Tags) client.Tags {
 	return client.Tags{r.RoleKey: "1"}
 }
 
-func (r DiscoveryTags) Delete(ctx context.Context, self engine.Self, _ engine.Found[client.Tags]) error {
-	if self.Attempt == 0 {
-		return nil
-	}
+func (r DiscoveryTags) Keeps(self engine.Self, _ engine.Found[client.Tags]) bool {
+	return self.Attempt == 0
+}
+
+func (r DiscoveryTags) Delete(ctx context.Context, _ engine.Self, _ engine.Found[client.Tags]) error {
 	return client.IgnoreNotFound(r.Account.EC2Tagger(r.Subnet).Remove(ctx, []string{r.ClusterKey}))
 }

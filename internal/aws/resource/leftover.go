@@ -13,6 +13,9 @@ const (
 	SortVPC             = "vpc"
 	SortSubnet          = "subnet"
 	SortInternetGateway = "internet-gateway"
+	SortEgressGateway   = "egress-gateway"
+	SortCarrierGateway  = "carrier-gateway"
+	SortEndpoint        = "vpc-endpoint"
 	SortAddress         = "address"
 	SortNATGateway      = "nat-gateway"
 	SortRouteTable      = "route-table"
@@ -39,6 +42,12 @@ func AddLeftover(g *engine.Graph, account *client.Account, key, topic string, vp
 		return engine.Add(g, key, topic, Subnet{Base: base, VPC: vpc})
 	case SortInternetGateway:
 		return engine.Add(g, key, topic, InternetGateway{Base: base, VPC: vpc})
+	case SortEgressGateway:
+		return engine.Add(g, key, topic, EgressGateway{Base: base, VPC: vpc})
+	case SortCarrierGateway:
+		return engine.Add(g, key, topic, CarrierGateway{Base: base, VPC: vpc})
+	case SortEndpoint:
+		return engine.Add(g, key, topic, Endpoint{Base: base, VPC: vpc})
 	case SortAddress:
 		return engine.Add(g, key, topic, Address{Base: base, After: []engine.Dependency{vpc}})
 	case SortNATGateway:

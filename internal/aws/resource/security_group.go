@@ -52,6 +52,14 @@ func (r SecurityGroup) Delete(ctx context.Context, _ engine.Self, have engine.Fo
 	)
 }
 
+// Dismantle deletes a group whose rules have no place of their own in the graph, and may name groups that name it.
+func (r SecurityGroup) Dismantle(ctx context.Context, self engine.Self, have engine.Found[client.SecurityGroup]) error {
+	if err := (Ingress{Account: r.Account}).Delete(ctx, self, have); err != nil {
+		return err
+	}
+	return r.Delete(ctx, self, have)
+}
+
 func groupName(g client.SecurityGroup) string {
 	return fmt.Sprintf("%s (%s)", g.ID, aws.ToString(g.AWS.GroupName))
 }

@@ -16,8 +16,10 @@ import (
 // Subnet is a subnet.
 type Subnet struct {
 	Base
-	VPC        engine.Ref[string]
+	VPC engine.Ref[string]
+	// CIDR is empty for an IPv6-only subnet.
 	CIDR, Zone string
+	IPv6       engine.Ref[string]
 	Launch     SubnetLaunch
 }
 
@@ -26,11 +28,13 @@ type Subnet struct {
 type SubnetLaunch struct {
 	PublicIP     bool   `json:",omitempty"`
 	HostnameType string `json:",omitempty"`
+	IPv6         bool   `json:",omitempty"`
+	DNS64        bool   `json:",omitempty"`
 }
 
 func subnetStatus(s types.Subnet) (engine.Phase, string) { return phaseOf(s.State) }
 
-func (r Subnet) Needs() []engine.Dependency { return []engine.Dependency{r.VPC} }
+func (r Subnet) Needs() []engine.Dependency { return []engine.Dependency{r.VPC, r.IPv6} }
 
 func (r Subnet) Traits() engine.Traits {
 	traits := r.Base.Traits()
@@ -45,6 +49,7 @@ func (r Subnet) Observe(ctx context.Context, self engine.Self) ([]engine.Found[c
 func (r Subnet) Create(ctx context.Context, self engine.Self) (engine.Found[client.Subnet], error) {
 	out, err := client.OrEmpty(r.Account.EC2.CreateSubnet(ctx, &ec2.CreateSubnetInput{
 		VpcId: aws.String(r.VPC.Get()), CidrBlock: client.Optional(r.CIDR), AvailabilityZone: client.Optional(r.Zone),
+		Ipv6CidrBlock: client.Optional(r.IPv6.Get()), Ipv6Native: client.Optional(r.CIDR == "" && r.IPv6.Get() != ""),
 		TagSpecifications: r.tags(self).On(types.ResourceTypeSubnet),
 	}))
 	return made(r.Account.Subnets, out.Subnet, subnetStatus, err)
@@ -56,11 +61,32 @@ func (r Subnet) Diff(self engine.Self, have engine.Found[client.Subnet]) []engin
 		engine.Fixed("the VPC", r.VPC.Get(), have.Value.VPC),
 		engine.Fixed("cidrBlock", Network(r.CIDR), aws.ToString(subnet.CidrBlock)),
 		engine.Fixed("availabilityZone", r.Zone, aws.ToString(subnet.AvailabilityZone)),
+		r.ipv6Changes(subnet),
 	)
 	if self.Unapplied(r.Traits().Memo) {
 		changes = append(changes, r.launchChanges(subnet)...)
 	}
 	return append(changes, retagEC2(r.Base, self, have.Value)...)
+}
+
+// SubnetIPv6 returns a subnet's IPv6 range, or nothing.
+func SubnetIPv6(s types.Subnet) string {
+	for _, block := range s.Ipv6CidrBlockAssociationSet {
+		if state := block.Ipv6CidrBlockState; state == nil || !slices.Contains([]types.SubnetCidrBlockStateCode{"disassociating", "disassociated", "failing", "failed"}, state.State) {
+			return aws.ToString(block.Ipv6CidrBlock)
+		}
+	}
+	return ""
+}
+
+func (r Subnet) ipv6Changes(have types.Subnet) []engine.Change {
+	want := Network(r.IPv6.Get())
+	if has := SubnetIPv6(have); has != "" {
+		return engine.Fixed("ipv6CidrBlock", want, has)
+	}
+	return when(want != "", "add the range "+want, func(ctx context.Context) error {
+		return client.Err(r.Account.EC2.AssociateSubnetCidrBlock(ctx, &ec2.AssociateSubnetCidrBlockInput{SubnetId: have.SubnetId, Ipv6CidrBlock: &want}))
+	})
 }
 
 // launchChanges takes a call for each attribute, as EC2 demands.
@@ -76,6 +102,10 @@ func (r Subnet) launchChanges(have types.Subnet) []engine.Change {
 	return slices.Concat(
 		when(want.PublicIP != aws.ToBool(have.MapPublicIpOnLaunch), fmt.Sprintf("set public IP on launch to %t", want.PublicIP),
 			modify(ec2.ModifySubnetAttributeInput{MapPublicIpOnLaunch: switched(want.PublicIP)})),
+		when(want.IPv6 != aws.ToBool(have.AssignIpv6AddressOnCreation), fmt.Sprintf("set IPv6 address on creation to %t", want.IPv6),
+			modify(ec2.ModifySubnetAttributeInput{AssignIpv6AddressOnCreation: switched(want.IPv6)})),
+		when(want.DNS64 != aws.ToBool(have.EnableDns64), fmt.Sprintf("set DNS64 to %t", want.DNS64),
+			modify(ec2.ModifySubnetAttributeInput{EnableDns64: switched(want.DNS64)})),
 		when(want.HostnameType != "" && want.HostnameType != string(hostnameType), "set host name type to "+want.HostnameType,
 			modify(ec2.ModifySubnetAttributeInput{PrivateDnsHostnameTypeOnLaunch: types.HostnameType(want.HostnameType)})),
 	)

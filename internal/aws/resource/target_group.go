@@ -29,10 +29,12 @@ type TargetGroup struct {
 	Base
 	VPC engine.Ref[string]
 	// Prefix starts the name. The rest comes from the claim, which makes the name unique and the same on a retry.
-	Prefix     string
-	Port       int32
-	Check      HealthCheck
-	Attributes Attributes
+	Prefix string
+	Port   int32
+	// Family is "ipv4" or "ipv6", and cannot change. Without it a new group gets DefaultFamily.
+	Family, DefaultFamily string
+	Check                 HealthCheck
+	Attributes            Attributes
 }
 
 func (r TargetGroup) name(self engine.Self) string { return r.Prefix + engine.Digest(claimTag(self)) }
@@ -61,7 +63,8 @@ func (r TargetGroup) Create(ctx context.Context, self engine.Self) (engine.Found
 	check := r.Check
 	out, err := r.Account.ELB.CreateTargetGroup(ctx, &elbv2.CreateTargetGroupInput{
 		Name: aws.String(r.name(self)), VpcId: aws.String(r.VPC.Get()), Protocol: types.ProtocolEnumTcp, Port: &r.Port,
-		TargetType: types.TargetTypeEnumInstance, Tags: r.tags(self).ELB(), HealthCheckEnabled: aws.Bool(true),
+		IpAddressType: types.TargetGroupIpAddressTypeEnum(cmp.Or(r.Family, r.DefaultFamily)),
+		TargetType:    types.TargetTypeEnumInstance, Tags: r.tags(self).ELB(), HealthCheckEnabled: aws.Bool(true),
 		HealthCheckProtocol: types.ProtocolEnum(check.Protocol), HealthCheckPort: &check.Port, HealthCheckPath: client.Optional(check.Path),
 		HealthCheckIntervalSeconds: &check.Interval, HealthCheckTimeoutSeconds: &check.Timeout,
 		HealthyThresholdCount: &check.Healthy, UnhealthyThresholdCount: &check.Unhealthy,
@@ -78,6 +81,7 @@ func (r TargetGroup) Diff(self engine.Self, have engine.Found[client.TargetGroup
 	check, unapplied := r.Check, self.Unapplied(r.Traits().Memo)
 	checkEdited := unapplied && !strings.HasPrefix(self.Memo, engine.Digest(check))
 	return slices.Concat(
+		engine.Fixed("targetGroupIPType", r.Family, cmp.Or(string(have.Value.AWS.IpAddressType), r.Family)),
 		when(unapplied, "set attributes", func(ctx context.Context) error {
 			attributes := client.Each(slices.Sorted(maps.Keys(r.Attributes)), func(key string) types.TargetGroupAttribute {
 				return types.TargetGroupAttribute{Key: &key, Value: aws.String(r.Attributes[key])}

@@ -16,21 +16,25 @@ import (
 // VPC is a virtual private cloud.
 type VPC struct {
 	Base
+	// CIDR may be empty if IPAM has a pool.
 	CIDR string
+	IPAM IPAM
 }
 
 func vpcStatus(v types.Vpc) (engine.Phase, string) { return phaseOf(v.State) }
 
-func (r VPC) Needs() []engine.Dependency { return nil }
+func (r VPC) Needs() []engine.Dependency { return []engine.Dependency{r.IPAM.Pool} }
 
 func (r VPC) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.VPC], error) {
 	return observe(ctx, r.Account.VPCs, self, vpcStatus)
 }
 
 func (r VPC) Create(ctx context.Context, self engine.Self) (engine.Found[client.VPC], error) {
-	out, err := client.OrEmpty(r.Account.EC2.CreateVpc(ctx, &ec2.CreateVpcInput{
-		CidrBlock: client.Optional(r.CIDR), TagSpecifications: r.tags(self).On(types.ResourceTypeVpc),
-	}))
+	in := &ec2.CreateVpcInput{CidrBlock: client.Optional(r.CIDR), TagSpecifications: r.tags(self).On(types.ResourceTypeVpc)}
+	if r.CIDR == "" {
+		in.Ipv4IpamPoolId, in.Ipv4NetmaskLength = aws.String(r.IPAM.Pool.Get()), &r.IPAM.Bits
+	}
+	out, err := client.OrEmpty(r.Account.EC2.CreateVpc(ctx, in))
 	return made(r.Account.VPCs, out.Vpc, vpcStatus, err)
 }
 
@@ -47,6 +51,7 @@ func (r VPC) Delete(ctx context.Context, _ engine.Self, have engine.Found[client
 	return deleted(ctx, have.ID, err,
 		searching(r.Account.Interfaces, interfaceName, inside),
 		searching(r.Account.Subnets, idOf, inside),
+		searching(r.Account.VPCEndpoints, idOf, inside),
 		searching(r.Account.InternetGateways, idOf, client.Filter("attachment.vpc-id", have.ID)),
 		searching(r.Account.SecurityGroups, func(g client.SecurityGroup) string {
 			if aws.ToString(g.AWS.GroupName) == "default" {

@@ -1,0 +1,80 @@
+package cluster
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// leftoverSort is a sort of resource that a spec can stop naming.
+type leftoverSort struct {
+	sort, topic string
+	// wayOut marks what an unlisted subnet needs for its traffic.
+	wayOut bool
+}
+
+// leftoverSorts are in the order of pruning: each may use those after it.
+var leftoverSorts = []leftoverSort{
+	{sortListener, balancerTopic, false},
+	{resource.SortTargetGroup, balancerTopic, false},
+	{sortRules, groupTopic, false},
+	{resource.SortSecurityGroup, groupTopic, false},
+	{resource.SortEndpoint, endpointTopic, false},
+	{resource.SortRouteTable, routeTopic, true},
+	{resource.SortNATGateway, natTopic, true},
+	{resource.SortAddress, natTopic, true},
+	{resource.SortCarrierGateway, carrierTopic, true},
+	{resource.SortEgressGateway, egressTopic, true},
+	{resource.SortInternetGateway, gatewayTopic, true},
+	{resource.SortSubnet, subnetTopic, true},
+	{sortDiscoveryTags, subnetTopic, true},
+	{sortCIDR, cidrTopic, true},
+}
+
+// drawLeftovers deletes what the ledger has and the spec no longer names. While the cluster lives, what it inherited
+// stays, and so does an unlisted subnet with its way out: machines may still run in it.
+func (b *blueprint) drawLeftovers() {
+	keys := b.Leftovers(b.ledger)
+	ofSort := func(wanted string) []string {
+		return client.Where(keys, func(key string) bool { sort, _ := resource.SplitKey(key); return sort == wanted })
+	}
+	unlisted := len(ofSort(resource.SortSubnet))+len(ofSort(sortDiscoveryTags)) > 0
+	for _, s := range leftoverSorts {
+		vpc := b.vpc
+		if !b.deleting { // Nothing goes before all that replaces it works.
+			vpc = vpc.After(b.Everything())
+		}
+		for _, key := range ofSort(s.sort) {
+			if b.deleting || !b.ledger.Resources[key].Inherited && (!s.wayOut || !unlisted) {
+				b.drawLeftover(key, s.topic, vpc)
+			}
+		}
+	}
+}
+
+func (b *blueprint) drawLeftover(key, topic string, vpc engine.Ref[string]) {
+	switch sort, name := resource.SplitKey(key); sort {
+	case sortDiscoveryTags:
+		engine.Add(b.Graph, key, topic, resource.DiscoveryTags{Account: b.account, Subnet: name, ClusterKey: b.name.ProviderKey(), Unwanted: true})
+	case sortCIDR:
+		engine.Add(b.Graph, key, topic, resource.CIDRBlock{Account: b.account, VPC: vpc, Want: resource.Block{CIDR: name}, Unwanted: true})
+	case sortRules:
+		// Where the group was inherited it stays, and so must its rules.
+		if b.deleting || !b.ledger.Resources[resource.Key(resource.SortSecurityGroup, name)].Inherited {
+			engine.Add(b.Graph, key, topic, resource.Ingress{Account: b.account, Group: engine.Known(b.ledger.Resources[key].ID).After(vpc), Unwanted: true})
+		}
+	case sortListener:
+		owner, number, _ := strings.Cut(name, "/")
+		port, _ := strconv.ParseInt(number, 10, 32)
+		if at := slices.IndexFunc(b.balancers, func(lb *balancer) bool { return lb.name == owner && !lb.brought }); at >= 0 {
+			arn := engine.Map(b.balancers[at].value, func(lb client.Balancer) string { return lb.ID })
+			engine.Add(b.Graph, key, topic, resource.Listener{Base: resource.Base{Account: b.account, Unwanted: true}, Balancer: arn.After(vpc), Port: int32(port)})
+		}
+	default:
+		resource.AddLeftover(b.Graph, b.account, key, topic, vpc)
+	}
+}
