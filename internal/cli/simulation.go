@@ -78,11 +78,13 @@ func (s *simulation) awsConfig() *aws.Config {
 	}
 }
 
-// inventory describes each live resource of the default account.
+// inventory describes each live resource in any account.
 func (s *simulation) inventory() []string {
 	var lines []string
-	for _, item := range s.cloud.Account(sandboxaws.DefaultAccessKeyID).Inventory() {
-		lines = append(lines, fmt.Sprintf("%s %s in %s", item.Kind, item.ID, item.Region))
+	for _, account := range s.cloud.Accounts() {
+		for _, item := range account.Inventory() {
+			lines = append(lines, fmt.Sprintf("%s %s in %s of account %s", item.Kind, item.ID, item.Region, account.ID()))
+		}
 	}
 	return lines
 }

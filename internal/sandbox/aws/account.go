@@ -25,12 +25,14 @@ type Account struct {
 
 // Call is one request.
 type Call struct {
-	// Service is ec2, elb, elbv2, secretsmanager or sts.
+	// Service is ec2, elb, elbv2, secretsmanager, ssm, s3 or sts.
 	Service, Action string
 	Write           bool
 	// Params holds the query parameters, or the top-level members of a JSON body but for secret values.
 	Params    url.Values
 	ErrorCode string
+	// Key is the access key that signed it, and Role the ARN of the role whose session that is, if any.
+	Key, Role string
 }
 
 // Fault disturbs one call. The zero value leaves it alone.
@@ -46,7 +48,7 @@ type Fault struct {
 }
 
 // Item is a live resource. Kind is EC2's resource type (vpc, natgateway, elastic-ip, ...) or one of
-// load-balancer, classic-load-balancer, target-group, listener and secret.
+// load-balancer, classic-load-balancer, target-group, listener, secret, parameter, bucket and object.
 type Item struct {
 	Region, Kind, ID, State string
 	Tags                    map[string]string

@@ -70,6 +70,8 @@ type Cloud struct {
 
 	mu       sync.Mutex // guards everything below, and every account
 	accounts map[string]*Account
+	keys     map[string]accessKey
+	roles    map[string]Role
 	serial   uint64
 	journal  journal
 }
@@ -83,6 +85,7 @@ func New(options Options) (*Cloud, error) {
 		options.Now = time.Now
 	}
 	cloud := &Cloud{options: options, accounts: map[string]*Account{}, serial: uint64(len(stockImages))}
+	cloud.keys, cloud.roles = map[string]accessKey{}, map[string]Role{}
 	if options.StateFile != "" {
 		if err := cloud.restore(); err != nil {
 			return nil, fmt.Errorf("loading the simulated AWS from %s: %w", options.StateFile, err)
@@ -100,28 +103,32 @@ func (f Faults) validate() error {
 	return nil
 }
 
-// Account returns the account of an access key, making it on first use.
+// Account returns the account of an access key, making it on first use. A key of twelve digits is that account's number.
 func (cl *Cloud) Account(accessKeyID string) *Account {
 	cl.mu.Lock()
 	defer cl.mu.Unlock()
-	return cl.account(accessKeyID)
+	return cl.accessKey(accessKeyID).account
 }
 
 func (cl *Cloud) account(key string) *Account {
-	if account, ok := cl.accounts[key]; ok {
-		return account
-	}
 	sum := sha256.Sum256([]byte(key))
 	number := binary.BigEndian.Uint64(sum[:])
+	id := fmt.Sprint(1e11 + number%9e11)
+	if accountNumber.MatchString(key) {
+		id = key
+	}
+	if account, ok := cl.accounts[id]; ok {
+		return account
+	}
 	account := &Account{
 		cloud:   cl,
 		key:     key,
-		id:      fmt.Sprint(1e11 + number%9e11),
+		id:      id,
 		lag:     cl.options.Lag,
 		random:  rand.New(rand.NewPCG(cl.options.Seed, number)),
 		regions: map[string]*region{},
 	}
-	cl.accounts[key] = account
+	cl.accounts[id] = account
 	return account
 }
 

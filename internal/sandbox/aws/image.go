@@ -22,6 +22,8 @@ type Image struct {
 	Owner string
 	// Architecture is x86_64 by default.
 	Architecture string
+	// Platform is windows, or empty for Linux.
+	Platform string
 	// Created is the present by default.
 	Created time.Time
 	// Tags are visible only to the owner.
@@ -37,6 +39,7 @@ type image struct {
 	Published                              time.Time
 	RootDevice                             string
 	RootSize                               int
+	Platform                               string `json:",omitempty"`
 }
 
 var images = newKind[image](kindInfo{name: "image", prefix: "ami", notFound: "InvalidAMIID.NotFound"})
@@ -85,7 +88,7 @@ var stockImages = func() (stock []image) {
 
 func (in Image) record() *image {
 	return &image{
-		meta: meta{Origin: byAWS}, Name: in.Name, Description: in.Description, Owner: in.Owner, Published: in.Created,
+		meta: meta{Origin: byAWS}, Name: in.Name, Description: in.Description, Owner: in.Owner, Published: in.Created, Platform: in.Platform,
 		Architecture: cmp.Or(in.Architecture, "x86_64"), RootDevice: cmp.Or(in.RootDeviceName, "/dev/sda1"), RootSize: cmp.Or(in.RootVolumeSize, 8),
 	}
 }
@@ -114,7 +117,7 @@ func (i *image) view(c *call) reply {
 		"blockDeviceMapping": items([]reply{{"deviceName": i.RootDevice, "ebs": reply{
 			"snapshotId": derivedID("snap", i.ID), "volumeSize": i.RootSize, "volumeType": "gp2", "deleteOnTermination": true, "encrypted": false,
 		}}}),
-	}.optional("description", i.Description)
+	}.optional("description", i.Description).optional("platform", i.Platform)
 }
 
 func describeImages(c *call, in struct {

@@ -27,6 +27,8 @@ type call struct {
 	admin   bool
 	write   bool
 
+	keyID   string
+	signer  accessKey
 	account *Account
 	region  *region
 	now     time.Time
@@ -67,14 +69,16 @@ func send(w http.ResponseWriter, answer response) {
 // parse reads who asks what of which region. Even on an error, the call has a service to word it.
 func (cl *Cloud) parse(w http.ResponseWriter, r *http.Request) (c *call, regionName string, err error) {
 	c = &call{service: services[0]}
-	scope := credentialScope.FindStringSubmatch(r.Header.Get("Authorization"))
+	scope := credentialScope.FindStringSubmatch(authorization(r))
 	if scope == nil {
 		return c, "", refuse("MissingAuthenticationToken", "Sign the request with Signature Version 4; any key will do")
 	}
-	key, admin := strings.CutSuffix(scope[1], AdminSuffix)
-	c.account, c.admin = cl.Account(key), admin
+	cl.identify(c, scope[1], cmp.Or(r.Header.Get("X-Amz-Security-Token"), r.URL.Query().Get("X-Amz-Security-Token")))
 	if c.body, err = io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes)); err != nil {
 		return c, "", refuse("InvalidRequest", "The request's body cannot be read: %v", err)
+	}
+	if scope[3] == s3Service.signingName {
+		return c, scope[2], c.parseS3(r)
 	}
 	if target := r.Header.Get("X-Amz-Target"); target != "" {
 		_, c.action, _ = strings.Cut(target, ".")
@@ -105,7 +109,7 @@ func jsonParams(body []byte) url.Values {
 		if json.Unmarshal(raw, &text) != nil {
 			text = string(raw)
 		}
-		if name != "SecretString" && name != "SecretBinary" {
+		if name != "SecretString" && name != "SecretBinary" && name != "Value" {
 			params.Set(name, text)
 		}
 	}
@@ -113,7 +117,7 @@ func jsonParams(body []byte) url.Values {
 }
 
 func (c *call) entry() Call {
-	return Call{Service: c.service.name, Action: c.action, Write: c.write, Params: c.params}
+	return Call{Service: c.service.name, Action: c.action, Write: c.write, Params: c.params, Key: c.keyID, Role: c.signer.role}
 }
 
 // chooseFault joins the interceptor's fault with the seeded ones.
@@ -172,7 +176,7 @@ func (c *call) perform(fault Fault) (reply, error) {
 		return nil, refuse("InvalidAction", "The sandbox does not simulate the action %s of %s", c.action, c.service.name)
 	}
 	if !c.admin {
-		if err := cmp.Or(c.throttle(), c.authorize()); err != nil {
+		if err := cmp.Or(c.authenticate(), c.throttle(), c.authorize()); err != nil {
 			return nil, err
 		}
 		c.lag = time.Duration(c.account.random.Float64() * float64(c.account.lag))
