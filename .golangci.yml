@@ -32,7 +32,7 @@ linters:
             - {pkg: github.com/capstan-infra/capstan/api, desc: the controller knows no kind}
             - {pkg: github.com/capstan-infra/capstan/internal/aws, desc: the controller knows no cloud}
         client:
-          files: ["**/internal/aws/client/**"]
+          files: ["**/internal/aws/client/**", "!$test"]
           list-mode: lax
           allow: [github.com/capstan-infra/capstan/internal/engine, github.com/capstan-infra/capstan/internal/aws/client]
           deny:

@@ -35,6 +35,19 @@ rules:
   verbs: [get, create, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: capa-identity-secret-role
+  namespace: capa-system
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-aws
+rules:
+# A static identity becomes an owner of its Secret.
+- apiGroups: [""]
+  resources: [secrets]
+  verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: capa-leader-elect-rolebinding
@@ -45,6 +58,22 @@ roleRef:
   apiGroup: rbac.authorization.k8s.io
   kind: Role
   name: capa-leader-elect-role
+subjects:
+- kind: ServiceAccount
+  name: capa-controller-manager
+  namespace: capa-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: capa-identity-secret-rolebinding
+  namespace: capa-system
+  labels:
+    cluster.x-k8s.io/provider: infrastructure-aws
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: capa-identity-secret-role
 subjects:
 - kind: ServiceAccount
   name: capa-controller-manager

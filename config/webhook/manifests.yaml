@@ -50,6 +50,46 @@ webhooks:
     service:
       name: capa-webhook-service
       namespace: capa-system
+      path: /mutate-infrastructure-cluster-x-k8s-io-v1beta2-awsclusterroleidentity
+  failurePolicy: Fail
+  name: default.awsclusterroleidentity.infrastructure.cluster.x-k8s.io
+  rules:
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - awsclusterroleidentities
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: capa-webhook-service
+      namespace: capa-system
+      path: /mutate-infrastructure-cluster-x-k8s-io-v1beta2-awsclusterstaticidentity
+  failurePolicy: Fail
+  name: default.awsclusterstaticidentity.infrastructure.cluster.x-k8s.io
+  rules:
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - awsclusterstaticidentities
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: capa-webhook-service
+      namespace: capa-system
       path: /mutate-infrastructure-cluster-x-k8s-io-v1beta2-awsclustertemplate
   failurePolicy: Fail
   name: default.awsclustertemplate.infrastructure.cluster.x-k8s.io
@@ -129,6 +169,46 @@ webhooks:
     - UPDATE
     resources:
     - awsclustercontrolleridentities
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: capa-webhook-service
+      namespace: capa-system
+      path: /validate-infrastructure-cluster-x-k8s-io-v1beta2-awsclusterroleidentity
+  failurePolicy: Fail
+  name: validation.awsclusterroleidentity.infrastructure.cluster.x-k8s.io
+  rules:
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - awsclusterroleidentities
+  sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: capa-webhook-service
+      namespace: capa-system
+      path: /validate-infrastructure-cluster-x-k8s-io-v1beta2-awsclusterstaticidentity
+  failurePolicy: Fail
+  name: validation.awsclusterstaticidentity.infrastructure.cluster.x-k8s.io
+  rules:
+  - apiGroups:
+    - infrastructure.cluster.x-k8s.io
+    apiVersions:
+    - v1beta2
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - awsclusterstaticidentities
   sideEffects: None
 - admissionReviewVersions:
   - v1

@@ -58,8 +58,8 @@ func summarize(obj Object, topics []Topic, r result) {
 		switch {
 		case len(own) > 0 || r.walked && topic.Always:
 			report(topic.condition(troubles(own), deleting))
-		case r.walked:
-			obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c capi.Condition) bool { return c.Type == topic.Type }))
+		case r.walked, topic.Precondition && !isTrue(obj, topic.Type):
+			dropCondition(obj, topic.Type)
 		}
 		if len(all) > 0 && all[0].Topic == string(topic.Type) {
 			ready = topic.condition(all, deleting)

@@ -56,6 +56,8 @@ type Topic struct {
 	Reasons         []string
 	// Always makes the condition true when the graph has nothing on the topic. Otherwise it is left out.
 	Always bool
+	// Precondition means that every pass checks it, so that it does not stay false once a pass fails on something else.
+	Precondition bool
 }
 
 // topicError is an error that belongs to a topic.

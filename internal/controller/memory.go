@@ -3,6 +3,7 @@ package controller
 import (
 	"sync"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -19,6 +20,8 @@ type note struct {
 	// failures counts the passes that failed since the generation was last converged or new.
 	failures   int
 	generation int64
+	// leftAlone is the object that the log has called unserved.
+	leftAlone types.UID
 }
 
 func (m *memory) edit(obj client.Object, change func(*note)) note {

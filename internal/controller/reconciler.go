@@ -77,11 +77,18 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 	if job == nil && err == nil {
 		return 0, nil
 	}
+	if why, ok := errors.AsType[Unserved](err); ok {
+		r.leaveAlone(ctx, obj, why)
+		return 0, nil
+	}
 	_, moving := obj.GetAnnotations()[deleteForMove]
 	paused := moving || annotations.HasPaused(obj) || err == nil && job.Paused()
 	setPaused(obj, paused)
 	if paused {
 		return 0, d.commit(ctx)
+	}
+	if reading, ok := job.(Reading); ok {
+		return r.read(ctx, d, reading)
 	}
 
 	var result result

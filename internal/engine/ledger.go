@@ -33,6 +33,8 @@ type Place struct {
 	Cluster  string `json:"cluster,omitempty"`
 	Region   string `json:"region,omitempty"`
 	Identity string `json:"identity,omitempty"`
+	// Account is the cloud account that the identity led to, if that is known.
+	Account string `json:"account,omitempty"`
 }
 
 // Record is what is known about one resource.
@@ -83,6 +85,14 @@ func ParseLedger(value string) (*Ledger, error) {
 		ledger.Resources = map[string]Record{}
 	}
 	return ledger, nil
+}
+
+// Holder returns the cloud account that holds the resources. It returns nothing if there are none, or no ledger.
+func (l *Ledger) Holder() string {
+	if l == nil || !slices.ContainsFunc(slices.Collect(maps.Values(l.Resources)), Record.MayExist) {
+		return ""
+	}
+	return l.Place.Account
 }
 
 // Keys returns the keys of the resources, in order.

@@ -17,6 +17,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/cluster"
 	"github.com/capstan-infra/capstan/internal/aws/identity"
 	"github.com/capstan-infra/capstan/internal/aws/machine"
+	"github.com/capstan-infra/capstan/internal/aws/template"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
@@ -27,16 +28,20 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 		return fmt.Errorf("load the AWS configuration: %w", err)
 	}
 	awaitKinds(ctx, mgr)
-	accounts := identity.Accounts{
-		Kube:          mgr.GetClient(),
+	accounts, err := identity.Setup(ctx, mgr, identity.Options{
+		Namespace:     opts.OwnNamespace,
 		Pool:          &client.Pool{Config: cfg, Endpoints: client.Endpoints(opts.ServiceEndpoints)},
 		CreateDefault: opts.FeatureGates.Enabled(AutoControllerIdentityCreator),
+	})
+	if err != nil {
+		return fmt.Errorf("watch the identities: %w", err)
 	}
 	shared := controller.Options{WatchFilter: opts.WatchFilter, SyncPeriod: opts.SyncPeriod, Settle: opts.Settle, Poller: &watch.Poller{Tick: opts.PollTick}}
-	clusters := cluster.Options{TagUsersSubnets: opts.FeatureGates.Enabled(TagUnmanagedNetworkResources)}
+	clusters := cluster.Options{TagUsersSubnets: opts.FeatureGates.Enabled(TagUnmanagedNetworkResources), Collect: opts.FeatureGates.Enabled(ExternalResourceGC)}
 	return errors.Join(
 		mgr.Add(shared.Poller),
 		controller.Setup(mgr, cluster.Kind(accounts, clusters), shared),
+		controller.Setup(mgr, template.Kind(accounts), shared),
 		controller.Setup(mgr, machine.Kind(accounts), shared),
 	)
 }

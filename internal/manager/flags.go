@@ -82,8 +82,13 @@ func (o *Options) logIgnored(log logr.Logger) {
 		log.Info("Flag has no effect", "flag", "--"+flag.name, "reason", flag.why)
 	}
 	for _, name := range gateNames() {
-		if _, set := o.FeatureGates[Gate(name)]; set && gates[Gate(name)].ignoredBecause != "" {
-			log.Info("Feature gate has no effect", "gate", name, "reason", gates[Gate(name)].ignoredBecause)
+		on, set := o.FeatureGates[Gate(name)]
+		switch why := gates[Gate(name)].ignoredBecause; {
+		case why == notServed && on:
+			log.Info("Warning: a feature gate is on that Capstan cannot honour", "gate", name,
+				"reason", why+"; objects of such clusters are left untouched, and need CAPA")
+		case why != notServed && why != "" && set:
+			log.Info("Feature gate has no effect", "gate", name, "reason", why)
 		}
 	}
 }

@@ -68,14 +68,14 @@ func TestBadFlagsAreExplained(t *testing.T) {
 }
 
 func TestWhatHasNoEffectIsLogged(t *testing.T) {
-	opts, err := parseFlags("--awsmachine-concurrency=10", "--namespace=a", "--feature-gates=EKS=true,ExternalResourceGC=true")
+	opts, err := parseFlags("--awsmachine-concurrency=10", "--namespace=a", "--feature-gates=EKS=true,ROSA=false,ExternalResourceGC=true")
 	if err != nil {
 		t.Fatal(err)
 	}
 	var lines []string
 	opts.logIgnored(funcr.New(func(_, line string) { lines = append(lines, line) }, funcr.Options{}))
-	if len(lines) != 2 || !strings.Contains(lines[0], "--awsmachine-concurrency") || !strings.Contains(lines[1], `"EKS"`) {
-		t.Errorf("got %q, want a line for the flag and one for the gate", lines)
+	if len(lines) != 2 || !strings.Contains(lines[0], "--awsmachine-concurrency") || !strings.Contains(lines[1], `"EKS"`) || !strings.Contains(lines[1], "Warning") {
+		t.Errorf("got %q, want a line for the flag and a warning for the gate that is on", lines)
 	}
 }
 

@@ -90,7 +90,7 @@ func managerOptions(ctx context.Context, opts Options) (ctrl.Options, error) {
 
 		LeaderElection:                opts.LeaderElect,
 		LeaderElectionID:              leaseName,
-		LeaderElectionNamespace:       cmp.Or(opts.LeaderElectNamespace, OwnNamespace()),
+		LeaderElectionNamespace:       cmp.Or(opts.LeaderElectNamespace, opts.OwnNamespace),
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &opts.LeaseDuration,
 		RenewDeadline:                 &opts.RenewDeadline,
@@ -119,7 +119,7 @@ func addServing(mgr ctrl.Manager, opts Options) error {
 	if opts.WebhookPort != 0 {
 		// The manager starts the webhook server only once it has been asked for.
 		server := mgr.GetWebhookServer()
-		admission.Register(server, mgr.GetScheme())
+		admission.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
 		ready = server.StartedChecker()
 	}
 	if err := mgr.AddReadyzCheck("webhooks", ready); err != nil {

@@ -23,6 +23,9 @@ type Options struct {
 	// Kubeconfig is the file that RESTConfig reads.
 	Kubeconfig string
 
+	// OwnNamespace is where the manager is installed, and holds the Secrets of static identities. It has no flag.
+	OwnNamespace string
+
 	// LeaderElect runs the controllers only while this process holds the Lease.
 	LeaderElect bool
 	// LeaderElectNamespace holds the Lease. Empty means OwnNamespace.
@@ -80,6 +83,7 @@ type Options struct {
 // DefaultOptions returns the options of a manager that is started without flags.
 func DefaultOptions() Options {
 	return Options{
+		OwnNamespace:       ownNamespace(),
 		LeaseDuration:      15 * time.Second,
 		RenewDeadline:      10 * time.Second,
 		RetryPeriod:        2 * time.Second,
@@ -124,8 +128,8 @@ func (o *Options) RESTConfig() (*rest.Config, error) {
 	return config, nil
 }
 
-// OwnNamespace returns the namespace in which the manager is installed.
-func OwnNamespace() string {
+// ownNamespace returns the namespace in which the manager is installed.
+func ownNamespace() string {
 	if name, err := os.ReadFile("/var/run/secrets/kubernetes.io/serviceaccount/namespace"); err == nil {
 		return strings.TrimSpace(string(name))
 	}

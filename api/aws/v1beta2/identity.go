@@ -1,6 +1,11 @@
 package v1beta2
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // AWSClusterControllerIdentityName is the only name that an AWSClusterControllerIdentity may have.
 const AWSClusterControllerIdentityName = "default"
@@ -26,6 +31,28 @@ type AWSIdentityReference struct {
 	// Kind is the identity's kind.
 	// +required
 	Kind AWSIdentityKind `json:"kind"`
+}
+
+// String returns the kind and the name, with a slash between them.
+func (r AWSIdentityReference) String() string { return string(r.Kind) + "/" + r.Name }
+
+// IdentityChain is an identity, followed by its source, the source of that, and so on. It is never empty.
+// +kubebuilder:object:generate=false
+type IdentityChain []AWSIdentityReference
+
+// Last returns the last link.
+func (c IdentityChain) Last() AWSIdentityReference { return c[len(c)-1] }
+
+// Loops reports whether the last link repeats an earlier one.
+func (c IdentityChain) Loops() bool { return slices.Contains(c[:len(c)-1], c.Last()) }
+
+// String returns the links, with arrows between them.
+func (c IdentityChain) String() string {
+	links := make([]string, len(c))
+	for i, ref := range c {
+		links[i] = ref.String()
+	}
+	return strings.Join(links, " -> ")
 }
 
 // AWSClusterControllerIdentity says which namespaces may use the controller's own credentials.

@@ -18,6 +18,8 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&AWSMachineTemplate{}, &AWSMachineTemplateList{},
 		&AWSMachinePool{}, &AWSMachinePoolList{},
 		&AWSClusterControllerIdentity{}, &AWSClusterControllerIdentityList{},
+		&AWSClusterStaticIdentity{}, &AWSClusterStaticIdentityList{},
+		&AWSClusterRoleIdentity{}, &AWSClusterRoleIdentityList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

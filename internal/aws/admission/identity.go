@@ -1,8 +1,17 @@
 package admission
 
 import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	metav1validation "k8s.io/apimachinery/pkg/apis/meta/v1/validation"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/ptr"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 )
@@ -10,22 +19,121 @@ import (
 // moveHierarchyLabel makes clusterctl move carry an object, and what that owns.
 const moveHierarchyLabel = "clusterctl.cluster.x-k8s.io/move-hierarchy"
 
+// STS's limits.
+const (
+	maxChainedSeconds = 3600
+	maxPolicyARNs     = 10
+)
+
+var (
+	roleARN     = regexp.MustCompile(`^arn:[a-z-]+:iam::\d{12}:role/\S+$`)
+	policyARN   = regexp.MustCompile(`^arn:[a-z-]+:iam::(\d{12}|aws):policy/\S+$`)
+	sessionName = regexp.MustCompile(`^([\w+=,.@-]{2,64})?$`)
+	externalID  = regexp.MustCompile(`^([\w+=,.@:/-]{2,})?$`)
+
+	sourcePath = specPath.Child("sourceIdentityRef")
+)
+
 // ControllerIdentity holds the defaults and rules of AWSClusterControllerIdentity.
 var ControllerIdentity = Kind[*infrav1.AWSClusterControllerIdentity]{
-	name: "AWSClusterControllerIdentity",
-	defaults: func(_, obj *infrav1.AWSClusterControllerIdentity) {
-		if len(obj.Labels) == 0 {
-			obj.Labels = map[string]string{moveHierarchyLabel: ""}
-		}
-	},
+	name:     string(infrav1.ControllerIdentityKind),
+	defaults: labelForMove[*infrav1.AWSClusterControllerIdentity],
 	rules: func(r *report, obj *infrav1.AWSClusterControllerIdentity) {
 		oneOf(r, field.NewPath("metadata", "name"), obj.Name, infrav1.AWSClusterControllerIdentityName)
-		if allowed := obj.Spec.AllowedNamespaces; allowed != nil {
-			r.add(metav1validation.ValidateLabelSelector(&allowed.Selector, metav1validation.LabelSelectorValidationOptions{},
-				specPath.Child("allowedNamespaces", "selector"))...)
-		}
+		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
 	},
 	changeRules: func(r *report, old, obj *infrav1.AWSClusterControllerIdentity) {
 		forbidChanges(r, specPath, &old.Spec, &obj.Spec, "cannot be changed; delete the identity and create it again")
 	},
+}
+
+// StaticIdentity holds the defaults and rules of AWSClusterStaticIdentity.
+var StaticIdentity = Kind[*infrav1.AWSClusterStaticIdentity]{
+	name:     string(infrav1.ClusterStaticIdentityKind),
+	defaults: labelForMove[*infrav1.AWSClusterStaticIdentity],
+	rules: func(r *report, obj *infrav1.AWSClusterStaticIdentity) {
+		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
+		if len(validation.IsDNS1123Subdomain(obj.Spec.SecretRef)) > 0 {
+			r.add(field.Invalid(specPath.Child("secretRef"), field.OmitValueType{}, "must be the bare name of a Secret in the controller's namespace"))
+		}
+	},
+	changeRules: func(r *report, old, obj *infrav1.AWSClusterStaticIdentity) {
+		r.forbidIf(old.Spec.SecretRef != obj.Spec.SecretRef, specPath.Child("secretRef"), "cannot be changed; put the new keys in the same Secret")
+	},
+}
+
+// RoleIdentity holds the defaults and rules of AWSClusterRoleIdentity.
+var RoleIdentity = Kind[*infrav1.AWSClusterRoleIdentity]{
+	name:     string(infrav1.ClusterRoleIdentityKind),
+	defaults: labelForMove[*infrav1.AWSClusterRoleIdentity],
+	rules: func(r *report, obj *infrav1.AWSClusterRoleIdentity) {
+		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
+		r.roleSession(&obj.Spec)
+		source := ptr.Deref(obj.Spec.SourceIdentityRef, infrav1.AWSIdentityReference{})
+		r.requireIf(source.Name == "", sourcePath, "name the identity that assumes the role, such as the AWSClusterControllerIdentity default")
+		r.forbidIf(source == roleRef(obj), sourcePath, "a role cannot be its own source; name another identity")
+		r.forbidIf(source.Kind == infrav1.ClusterRoleIdentityKind && obj.Spec.DurationSeconds > maxChainedSeconds, specPath.Child("durationSeconds"),
+			fmt.Sprintf("AWS allows at most %d when the source is a role; lower it", maxChainedSeconds))
+	},
+	changeRules: func(*report, *infrav1.AWSClusterRoleIdentity, *infrav1.AWSClusterRoleIdentity) {},
+}
+
+// labelForMove follows CAPA, which leaves the labels alone once there are any.
+func labelForMove[T metav1.Object](_, obj T) {
+	if len(obj.GetLabels()) == 0 {
+		obj.SetLabels(map[string]string{moveHierarchyLabel: ""})
+	}
+}
+
+func (r *report) allowedNamespaces(allowed *infrav1.AllowedNamespaces) {
+	if allowed != nil {
+		r.add(metav1validation.ValidateLabelSelector(&allowed.Selector, metav1validation.LabelSelectorValidationOptions{},
+			specPath.Child("allowedNamespaces", "selector"))...)
+	}
+}
+
+func (r *report) roleSession(spec *infrav1.AWSClusterRoleIdentitySpec) {
+	match := func(path *field.Path, value string, form *regexp.Regexp, rule string) {
+		if !form.MatchString(value) {
+			r.add(field.Invalid(path, value, rule))
+		}
+	}
+	match(specPath.Child("roleARN"), spec.RoleArn, roleARN, "must look like arn:aws:iam::123456789012:role/name")
+	match(specPath.Child("sessionName"), spec.SessionName, sessionName, "must be 2 to 64 letters, digits or _+=,.@-")
+	r.forbidIf(!externalID.MatchString(spec.ExternalID), specPath.Child("externalID"), "must be 2 or more letters, digits or _+=,.@:/-")
+	r.forbidIf(spec.InlinePolicy != "" && !json.Valid([]byte(spec.InlinePolicy)), specPath.Child("inlinePolicy"), "must be a policy document in JSON")
+	if len(spec.PolicyARNs) > maxPolicyARNs {
+		r.add(field.TooMany(specPath.Child("policyARNs"), len(spec.PolicyARNs), maxPolicyARNs))
+	}
+	for i, arn := range spec.PolicyARNs {
+		match(specPath.Child("policyARNs").Index(i), arn, policyARN, "must look like arn:aws:iam::123456789012:policy/name")
+	}
+}
+
+func roleRef(obj *infrav1.AWSClusterRoleIdentity) infrav1.AWSIdentityReference {
+	return infrav1.AWSIdentityReference{Kind: infrav1.ClusterRoleIdentityKind, Name: obj.Name}
+}
+
+// roleIdentityAmong also refuses a source that leads back to the role through the stored identities. What it cannot
+// read it lets pass: the controller checks again.
+func roleIdentityAmong(stored client.Reader) Kind[*infrav1.AWSClusterRoleIdentity] {
+	kind := RoleIdentity
+	kind.storedRules = func(ctx context.Context, old, obj *infrav1.AWSClusterRoleIdentity) field.ErrorList {
+		source := obj.Spec.SourceIdentityRef
+		if old != nil && ptr.Equal(old.Spec.SourceIdentityRef, source) {
+			return nil
+		}
+		for chain := (infrav1.IdentityChain{roleRef(obj)}); source != nil && source.Kind == infrav1.ClusterRoleIdentityKind; {
+			if chain = append(chain, *source); chain.Loops() {
+				return field.ErrorList{field.Forbidden(sourcePath, fmt.Sprintf("leads into a cycle, %s; name another identity", chain))}
+			}
+			var next infrav1.AWSClusterRoleIdentity
+			if stored.Get(ctx, client.ObjectKey{Name: source.Name}, &next) != nil {
+				break
+			}
+			source = next.Spec.SourceIdentityRef
+		}
+		return nil
+	}
+	return kind
 }

@@ -1,6 +1,8 @@
 package admission
 
 import (
+	"context"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -22,6 +24,8 @@ type Kind[T Object[T]] struct {
 	rules func(r *report, obj T)
 	// changeRules judge the step from one version of an object to the next.
 	changeRules func(r *report, old, obj T)
+	// storedRules, if set, judge an object that passed the others against what is stored. Only the webhook runs them.
+	storedRules func(ctx context.Context, old, obj T) field.ErrorList
 }
 
 // Default fills in the unset fields of a new object.

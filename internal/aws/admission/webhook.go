@@ -11,19 +11,22 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"sigs.k8s.io/cluster-api/util/topology"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 	cradmission "sigs.k8s.io/controller-runtime/pkg/webhook/admission"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 )
 
-// Register serves the defaults and rules of all kinds at CAPA's paths.
-func Register(server webhook.Server, scheme *runtime.Scheme) {
+// Register serves the defaults and rules of all kinds at CAPA's paths. It reads other identities from stored.
+func Register(server webhook.Server, scheme *runtime.Scheme, stored client.Reader) {
 	serve(server, scheme, Cluster, mutate, validate)
 	serve(server, scheme, ClusterTemplate, mutate, validate)
 	serve(server, scheme, Machine, mutate, validate)
 	serve(server, scheme, MachineTemplate, validate)
 	serve(server, scheme, ControllerIdentity, mutate, validate)
+	serve(server, scheme, StaticIdentity, mutate, validate)
+	serve(server, scheme, roleIdentityAmong(stored), mutate, validate)
 }
 
 // phase is a phase of admission. Its value starts the webhook's path.
@@ -66,9 +69,10 @@ func (h hook[T]) Default(ctx context.Context, obj T) error {
 }
 
 // ValidateCreate judges a new object.
-func (h hook[T]) ValidateCreate(_ context.Context, obj T) (cradmission.Warnings, error) {
+func (h hook[T]) ValidateCreate(ctx context.Context, obj T) (cradmission.Warnings, error) {
+	var none T
 	errs, warnings := h.kind.ValidateCreate(obj)
-	return warnings, h.refusal(obj, errs)
+	return warnings, h.refusal(ctx, none, obj, errs)
 }
 
 // ValidateUpdate judges a change.
@@ -79,13 +83,16 @@ func (h hook[T]) ValidateUpdate(ctx context.Context, old, obj T) (cradmission.Wa
 	}
 	// ClusterClass learns whether it has to replace a template by applying the change in a dry run.
 	errs, warnings := h.kind.validateUpdate(old, obj, !topology.IsDryRunRequest(request, obj))
-	return warnings, h.refusal(obj, errs)
+	return warnings, h.refusal(ctx, old, obj, errs)
 }
 
 // ValidateDelete allows every deletion.
 func (hook[T]) ValidateDelete(context.Context, T) (cradmission.Warnings, error) { return nil, nil }
 
-func (h hook[T]) refusal(obj T, errs field.ErrorList) error {
+func (h hook[T]) refusal(ctx context.Context, old, obj T, errs field.ErrorList) error {
+	if len(errs) == 0 && h.kind.storedRules != nil {
+		errs = h.kind.storedRules(ctx, old, obj)
+	}
 	if len(errs) == 0 {
 		return nil
 	}

@@ -25,7 +25,7 @@ func review(t *testing.T, phase phase, kind, old, obj string, dryRun bool) *admi
 	if err := infrav1.AddToScheme(scheme); err != nil {
 		t.Fatal(err)
 	}
-	Register(server, scheme)
+	Register(server, scheme, nil)
 
 	header := fmt.Sprintf("apiVersion: %s, kind: %s, ", infrav1.GroupVersion, kind)
 	ask := &admissionv1.AdmissionRequest{Operation: admissionv1.Create, DryRun: &dryRun}

@@ -39,12 +39,12 @@ func (c call) startsWith(verbs ...string) bool {
 func (c call) reads() bool { return c.startsWith("Describe", "Get", "List", "Head", "AssumeRole") }
 
 // edge returns the middleware that every call passes: it paces, measures and classifies each try.
-func edge(region string, limits *limits) []func(*middleware.Stack) error {
+func edge(region string, signer *signer) []func(*middleware.Stack) error {
 	eachTry := middleware.FinalizeMiddlewareFunc("CapstanTry", func(
 		ctx context.Context, in middleware.FinalizeInput, next middleware.FinalizeHandler,
 	) (out middleware.FinalizeOutput, meta middleware.Metadata, err error) {
 		c := callOf(ctx)
-		buckets := limits.of(c)
+		buckets := signer.limits.Load().of(c)
 		if err := buckets.Take(ctx); err != nil {
 			return out, meta, err
 		}
@@ -52,12 +52,16 @@ func edge(region string, limits *limits) []func(*middleware.Stack) error {
 		defer cancel()
 		start := time.Now()
 		out, meta, err = next.HandleFinalize(ctx, in)
+		if _, unsent := errors.AsType[noCredentials](err); unsent {
+			return out, meta, err
+		}
 		countTry(ctx, c, region, err, time.Since(start))
 		if err == nil {
 			buckets.Recover()
 			return out, meta, nil
 		}
 		failure := classify(c, err)
+		signer.review(failure)
 		if failure.Class == engine.Throttled {
 			buckets.Yield()
 		}

@@ -33,30 +33,37 @@ type Home struct {
 	accounts identity.Accounts
 	core     *clusterv1.Cluster
 	recorded engine.Place
+	// holder is the AWS account that holds the object's resources, if any does.
+	holder string
 }
 
-// FindHome reads a cluster's objects. It returns nil for a cluster that is not self-managed AWS, such as one of EKS.
+// FindHome reads a cluster's objects. For a cluster that is not self-managed AWS it returns a controller.Unserved.
 func FindHome(ctx context.Context, accounts identity.Accounts, namespace, name string, ledger *engine.Ledger) (*Home, error) {
 	h := &Home{Name: convention.Cluster(name), Namespace: namespace, Infra: &infrav1.AWSCluster{}, accounts: accounts}
 	if ledger != nil {
-		h.recorded = ledger.Place
+		h.recorded, h.holder = ledger.Place, ledger.Holder()
 		h.Name = convention.Cluster(cmp.Or(ledger.Place.Cluster, name))
 	}
 	var err error
 	if h.core, err = controller.Find[clusterv1.Cluster](ctx, accounts.Kube, namespace, string(h.Name)); err != nil {
 		return nil, err
 	}
-	if h.core != nil && isManagedElsewhere(h.core.Spec) {
-		return nil, nil
+	if err := checkServed(h.core); err != nil {
+		return nil, err
 	}
 	infra, err := cluster.Find(ctx, accounts.Kube, namespace, string(h.Name))
 	h.Infra = cmp.Or(infra, h.Infra)
 	return h, err
 }
 
-func isManagedElsewhere(spec clusterv1.ClusterSpec) bool {
-	infra, plane := spec.InfrastructureRef.Kind, spec.ControlPlaneRef.Kind
-	return infra != "" && infra != "AWSCluster" || plane == "AWSManagedControlPlane" || plane == "ROSAControlPlane"
+func checkServed(core *clusterv1.Cluster) error {
+	if err := cluster.CheckServed(core); err != nil || core == nil {
+		return err
+	}
+	if kind := core.Spec.InfrastructureRef.Kind; kind != "" && kind != "AWSCluster" {
+		return controller.Unserved(fmt.Sprintf("its cluster %s uses %s, and not an AWSCluster", core.Name, kind))
+	}
+	return nil
 }
 
 // Paused reports whether the cluster is.
@@ -76,7 +83,7 @@ func (h *Home) Connect(ctx context.Context, launched, deleting bool) (place engi
 	default:
 		return place, engine.Wait("waiting for the infrastructure of cluster %s", h.Name).Because(infrav1.WaitingForClusterInfrastructureReason)
 	}
-	h.Account, err = h.accounts.Open(ctx, h.Namespace, place)
+	h.Account, err = h.accounts.Open(ctx, h.Namespace, &place, cmp.Or(h.holder, cluster.HolderOf(h.Infra)))
 	return place, err
 }
 

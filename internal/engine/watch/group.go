@@ -26,6 +26,7 @@ type Group struct {
 	mu      sync.Mutex
 	joined  bool
 	reads   []*read
+	signals []*atomic.Bool
 	parts   []*Group
 	awaited bool
 	written time.Time

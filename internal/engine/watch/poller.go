@@ -60,6 +60,10 @@ func (p *Poller) poll(ctx context.Context, sweep bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, w := range p.watches {
+		if w.reads.signalled() {
+			w.wake()
+			continue // Its reads may be with credentials that have been replaced.
+		}
 		for _, r := range w.reads.due(sweep) {
 			// A slow account must neither pile up reads nor hold up the others.
 			if r.polling.CompareAndSwap(false, true) {
