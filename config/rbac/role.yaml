@@ -37,8 +37,25 @@ rules:
   - cluster.x-k8s.io
   resources:
   - clusters
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
+  - machinepools
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - cluster.x-k8s.io
+  resources:
   - machines
   verbs:
+  - delete
   - get
   - list
   - watch
@@ -65,7 +82,7 @@ rules:
   resources:
   - awsclusters
   - awsclustertemplates
-  - awsmachines
+  - awsmachinepools
   - awsmachinetemplates
   verbs:
   - get
@@ -77,9 +94,22 @@ rules:
   - infrastructure.cluster.x-k8s.io
   resources:
   - awsclusters/status
+  - awsmachinepools/status
   - awsmachines/status
   - awsmachinetemplates/status
   verbs:
   - get
   - patch
   - update
+- apiGroups:
+  - infrastructure.cluster.x-k8s.io
+  resources:
+  - awsmachines
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
+  - watch

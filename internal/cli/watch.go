@@ -24,6 +24,7 @@ const refreshInterval = 400 * time.Millisecond
 var treeKinds = []schema.GroupVersionKind{
 	infrav1.GroupVersion.WithKind("AWSCluster"),
 	infrav1.GroupVersion.WithKind("AWSMachine"),
+	infrav1.GroupVersion.WithKind("AWSMachinePool"),
 	clusterv1.GroupVersion.WithKind("Machine"),
 	clusterv1.GroupVersion.WithKind("MachineSet"),
 	clusterv1.GroupVersion.WithKind("MachineDeployment"),

@@ -9,9 +9,11 @@ type edge struct {
 	to *vertex
 	// anyPhase lets the dependant run as soon as the resource has been observed, ready or not.
 	anyPhase bool
+	// optional lets it run whatever became of the resource.
+	optional bool
 }
 
-func (e edge) met() bool { return e.to.outcome.Ready || e.anyPhase && e.to.observed }
+func (e edge) met() bool { return e.optional || e.to.outcome.Ready || e.anyPhase && e.to.observed }
 
 // Ref is a value that may come from other resources. The zero Ref is the zero value.
 type Ref[V any] struct {
@@ -66,6 +68,15 @@ func All[V any](refs ...Ref[V]) Ref[[]V] {
 // After returns r, held back until the others are ready too.
 func (r Ref[V]) After(others ...Dependency) Ref[V] {
 	return Ref[V]{from: slices.Concat(r.from, edgesOf(others)), get: r.get}
+}
+
+// Tried returns a dependency that only orders: the dependant runs even if r fails, and must ask Resolved.
+func (r Ref[V]) Tried() Dependency {
+	tried := Ref[V]{from: slices.Clone(r.from)}
+	for i := range tried.from {
+		tried.from[i].optional = true
+	}
+	return tried
 }
 
 func edgesOf(dependencies []Dependency) []edge {

@@ -17,6 +17,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/cluster"
 	"github.com/capstan-infra/capstan/internal/aws/identity"
 	"github.com/capstan-infra/capstan/internal/aws/machine"
+	"github.com/capstan-infra/capstan/internal/aws/pool"
 	"github.com/capstan-infra/capstan/internal/aws/template"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
@@ -42,7 +43,8 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 		mgr.Add(shared.Poller),
 		controller.Setup(mgr, cluster.Kind(accounts, clusters), shared),
 		controller.Setup(mgr, template.Kind(accounts), shared),
-		controller.Setup(mgr, machine.Kind(accounts), shared),
+		controller.Setup(mgr, pool.WithMembers(machine.Kind(accounts), accounts), shared),
+		controller.Setup(mgr, pool.Kind(accounts), shared),
 	)
 }
 

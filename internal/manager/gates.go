@@ -42,7 +42,7 @@ var gates = map[Gate]struct {
 	"EKSFargate":               {ignoredBecause: notServed},
 	"EventBridgeInstanceState": {ignoredBecause: "instance states are polled in batches"},
 	"MachinePool":              {ignoredBecause: ungated},
-	"MachinePoolMachines":      {ignoredBecause: "machine pools are not served"},
+	"MachinePoolMachines":      {ignoredBecause: "each member of a pool always gets an AWSMachine"},
 	"ROSA":                     {ignoredBecause: notServed},
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
@@ -106,7 +107,7 @@ func managerOptions(ctx context.Context, opts Options) (ctrl.Options, error) {
 }
 
 func cacheOptions(opts Options) cache.Options {
-	options := cache.Options{SyncPeriod: &opts.SyncPeriod, DefaultTransform: cache.TransformStripManagedFields()}
+	options := cache.Options{SyncPeriod: &opts.SyncPeriod, DefaultTransform: slim}
 	if opts.Namespace != "" {
 		options.DefaultNamespaces = map[string]cache.Config{opts.Namespace: {}}
 	}
@@ -126,4 +127,13 @@ func addServing(mgr ctrl.Manager, opts Options) error {
 		return err
 	}
 	return mgr.AddHealthzCheck("ping", healthz.Ping)
+}
+
+// slim keeps out of the cache what no pass reads. Secrets are watched by their metadata, and kubectl apply copies their
+// data into an annotation.
+func slim(in any) (any, error) {
+	if head, ok := in.(*metav1.PartialObjectMetadata); ok {
+		head.Annotations = nil
+	}
+	return cache.TransformStripManagedFields()(in)
 }

@@ -1,12 +1,17 @@
 package v1beta2
 
 import (
+	"time"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1beta1 "sigs.k8s.io/cluster-api/api/core/v1beta1"
 )
 
 // MachinePoolFinalizer keeps an AWSMachinePool until its group and its launch template are gone.
 const MachinePoolFinalizer = "awsmachinepool.infrastructure.cluster.x-k8s.io"
+
+// DefaultPoolPause is the default of a pool's cooldown and of its warm-up.
+const DefaultPoolPause = 5 * time.Minute
 
 // AWSMachinePool is the Auto Scaling group and the launch template of one MachinePool.
 // +kubebuilder:object:root=true

@@ -24,6 +24,7 @@ func Register(server webhook.Server, scheme *runtime.Scheme, stored client.Reade
 	serve(server, scheme, ClusterTemplate, mutate, validate)
 	serve(server, scheme, Machine, mutate, validate)
 	serve(server, scheme, MachineTemplate, validate)
+	serve(server, scheme, MachinePool, mutate, validate)
 	serve(server, scheme, ControllerIdentity, mutate, validate)
 	serve(server, scheme, StaticIdentity, mutate, validate)
 	serve(server, scheme, roleIdentityAmong(stored), mutate, validate)

@@ -29,6 +29,7 @@ type Account struct {
 	Storage
 	Tables
 	balancers
+	scaling
 	Caches
 
 	terminations *batch.Batcher[string, error]
@@ -55,6 +56,7 @@ func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
 	a.Storage = newStorage(cfg, endpoints)
 	a.Tables = newTables(a.EC2)
 	a.balancers = newBalancers(a.Classic, a.ELB)
+	a.scaling = newScaling(cfg, endpoints)
 	a.terminations = batch.New(maxTerminations, a.terminateAll)
 
 	a.Zones.TTL, a.InstanceTypes.TTL = time.Hour, time.Hour

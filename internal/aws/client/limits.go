@@ -3,6 +3,7 @@ package client
 import (
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
@@ -45,9 +46,11 @@ var quotas = map[string]serviceQuotas{
 			{4, 0.3, []string{"CreateVpcEndpoint", "ModifyVpcEndpoint", "DeleteVpcEndpoints"}},
 		},
 	},
-	ssm.ServiceID:   {reads: quota{burst: 40, rate: 40}, writes: quota{burst: 10, rate: 3}},
-	elb.ServiceID:   balancerQuotas,
-	elbv2.ServiceID: balancerQuotas,
+	ssm.ServiceID: {reads: quota{burst: 40, rate: 40}, writes: quota{burst: 10, rate: 3}},
+	// Auto Scaling publishes no figures, and throttles far sooner than EC2.
+	autoscaling.ServiceID: {reads: quota{burst: 40, rate: 10}, writes: quota{burst: 20, rate: 4}},
+	elb.ServiceID:         balancerQuotas,
+	elbv2.ServiceID:       balancerQuotas,
 }
 
 // otherQuotas serve the services whose limits are far above our needs, or unpublished.

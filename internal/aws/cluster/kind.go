@@ -82,6 +82,7 @@ func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWS
 		Watch: func(b *builder.Builder) *builder.Builder {
 			return b.
 				Watches(&clusterv1.Cluster{}, controller.Wake(infraName), controller.When(controller.IsPaused)).
+				Watches(&infrav1.AWSMachinePool{}, controller.WhenGone(awaiting(accounts.Kube))).
 				Watches(&infrav1.AWSMachine{}, controller.WhenGone(awaiting(accounts.Kube)))
 		},
 		Begin: func(ctx context.Context, obj *infrav1.AWSCluster, ledger *engine.Ledger) (controller.Job, error) {
@@ -197,8 +198,15 @@ func (j *job) Connect(ctx context.Context) (place engine.Place, err error) {
 	return place, controller.About(infrav1.PrincipalCredentialRetrievedCondition, err)
 }
 
-// awaitMembers keeps the network until the machines in it are gone.
+// awaitMembers keeps the network until the pools and machines in it are gone.
 func (j *job) awaitMembers(ctx context.Context) error {
+	pools, err := controller.Members(ctx, j.accounts.Kube, &infrav1.AWSMachinePoolList{}, j.obj.Namespace, string(j.name))
+	if err != nil {
+		return err
+	}
+	if len(pools) > 0 {
+		return engine.Wait("the cluster still has the AWSMachinePools %s; it goes once they are deleted", engine.Some(pools))
+	}
 	machines, err := controller.Members(ctx, j.accounts.Kube, &infrav1.AWSMachineList{}, j.obj.Namespace, string(j.name))
 	if len(machines) > 0 {
 		return engine.Wait("the cluster still has the AWSMachines %s; it goes once they are deleted", engine.Some(machines))

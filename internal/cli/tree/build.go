@@ -26,6 +26,11 @@ type entry struct {
 		InfrastructureRef reference `json:"infrastructureRef"`
 		Replicas          int       `json:"replicas"`
 		Paused            bool      `json:"paused"`
+		Template          struct {
+			Spec struct {
+				InfrastructureRef reference `json:"infrastructureRef"`
+			} `json:"spec"`
+		} `json:"template"`
 	} `json:"spec"`
 	Status struct {
 		Ready          bool `json:"ready"`
@@ -52,6 +57,9 @@ func Build(objects []unstructured.Unstructured) ([]*Node, error) {
 		if err := runtime.DefaultUnstructuredConverter.FromUnstructured(object.Object, e); err != nil {
 			return nil, fmt.Errorf("cannot read %s %s: %w", object.GetKind(), object.GetName(), err)
 		}
+		if e.Kind == "MachinePool" {
+			e.Spec.InfrastructureRef = e.Spec.Template.Spec.InfrastructureRef
+		}
 		e.Node = &Node{Name: e.nameOf(e.Kind, e.Metadata.Name), Object: object}
 		all[e.Node.Name] = e
 	}
@@ -62,6 +70,12 @@ func Build(objects []unstructured.Unstructured) ([]*Node, error) {
 	users := index{}
 	for _, e := range entries {
 		users[e.infrastructure()] = e
+	}
+	// A pool's member has no Machine until Cluster API can reach the cluster.
+	for _, e := range entries {
+		if pool := all.ownerOf(e, "AWSMachinePool"); pool != nil && users[e.Node.Name] == nil {
+			users[e.Node.Name] = pool
+		}
 	}
 	var roots []*Node
 	for _, e := range entries {
@@ -84,12 +98,16 @@ var ownerKinds = map[string][]string{
 }
 
 func (all index) parentOf(e *entry) *entry {
+	return cmp.Or(all.ownerOf(e, ownerKinds[e.Kind]...), all[e.cluster()])
+}
+
+func (all index) ownerOf(e *entry, kinds ...string) *entry {
 	for _, owner := range e.Metadata.OwnerReferences {
-		if parent := all[e.nameOf(owner.Kind, owner.Name)]; parent != nil && slices.Contains(ownerKinds[e.Kind], owner.Kind) {
+		if parent := all[e.nameOf(owner.Kind, owner.Name)]; parent != nil && slices.Contains(kinds, owner.Kind) {
 			return parent
 		}
 	}
-	return all[e.cluster()]
+	return nil
 }
 
 // nameOf names an object in e's namespace.

@@ -15,6 +15,9 @@ const (
 var notInStockPolicy = map[string][]string{
 	"ec2":                  {"AllocateHosts", "DescribeHosts", "ReleaseHosts", "AssociateAddress", "DescribePublicIpv4Pools", "AuthorizeSecurityGroupEgress", "DeleteNetworkInterface", "DeleteRoute", "UpdateSecurityGroupRuleDescriptionsIngress"},
 	"elasticloadbalancing": {"AttachLoadBalancerToSubnets", "DescribeTargetGroupAttributes", "ModifyTargetGroup"},
+	"autoscaling":          {"DetachInstances", "ResumeProcesses", "SuspendProcesses"},
+	"ssm":                  {"GetParameter"},
+	"s3":                   {"GetBucketPolicy", "GetBucketLifecycleConfiguration"},
 	"secretsmanager":       {"GetSecretValue", "ListSecrets"},
 }
 
@@ -24,7 +27,12 @@ func (c *call) authorize() error {
 	}
 	permission := c.service.signingName + ":" + c.action
 	allowed := !slices.Contains(notInStockPolicy[c.service.signingName], c.action)
-	if c.service.name == "secretsmanager" {
+	switch c.service.name {
+	case "ssm":
+		allowed = allowed && strings.HasPrefix(c.params.Get("Name"), stockParameterPrefix)
+	case "s3":
+		allowed = allowed && strings.HasPrefix(c.params.Get("Bucket"), stockBucketPrefix)
+	case "secretsmanager":
 		name := strings.TrimPrefix(cmp.Or(c.params.Get("Name"), c.params.Get("SecretId")), c.arn("secretsmanager", "secret:"))
 		allowed = allowed && strings.HasPrefix(name, stockSecretPrefix)
 	}

@@ -181,14 +181,18 @@ func (c *call) perform(fault Fault) (reply, error) {
 		}
 		c.lag = time.Duration(c.account.random.Float64() * float64(c.account.lag))
 	}
+	if err := c.tendGroups(); err != nil {
+		return nil, err
+	}
 	result, err := action.run(c)
 	if err == nil {
 		err = c.commit()
 	}
 	if err != nil {
 		c.takeBack()
+		return nil, err
 	}
-	return result, err
+	return result, c.tendGroups()
 }
 
 // explain gives any error a code and a status.

@@ -14,6 +14,7 @@ const (
 	ec2Query protocol = iota
 	awsQuery
 	awsJSON
+	restXML
 )
 
 // service is one API: how requests name it, what it can do, and its words for the common errors.
@@ -31,7 +32,7 @@ var services = []*service{
 	{
 		name: "ec2", signingName: "ec2", version: "2016-11-15", protocol: ec2Query,
 		actions: join(addressActions, dhcpOptionsActions, imageActions, instanceActions, instanceTypeActions,
-			interfaceActions, internetGatewayActions, natGatewayActions, routeTableActions, securityGroupActions,
+			interfaceActions, internetGatewayActions, launchTemplateActions, natGatewayActions, routeTableActions, securityGroupActions,
 			subnetActions, tagActions, volumeActions, vpcActions, zoneActions,
 			hostActions, ipamActions, placementGroupActions, publicPoolActions, reservationActions, routeActions,
 			subnetBlockActions, vpcBlockActions, vpcEndpointActions, vpcGatewayActions),
@@ -41,6 +42,8 @@ var services = []*service{
 	queryService("elb", "elasticloadbalancing", "2012-06-01", classicActions),
 	queryService("elbv2", "elasticloadbalancing", "2015-12-01",
 		join(loadBalancerActions, targetGroupActions, listenerActions, balancerTagActions)),
+	parameterService, s3Service,
+	queryService("autoscaling", "autoscaling", "2011-01-01", join(scalingGroupActions, scalingMemberActions, scalingHookActions, refreshActions)),
 	queryService("sts", "sts", "2011-06-15", stsActions),
 	{
 		name: "secretsmanager", signingName: "secretsmanager", protocol: awsJSON, actions: secretActions,
@@ -107,6 +110,8 @@ type response struct {
 
 func (s *service) success(action, requestID string, result reply) response {
 	switch s.protocol {
+	case restXML:
+		return s.s3Success(result)
 	case awsJSON:
 		return s.encode(http.StatusOK, "", result)
 	case awsQuery:
@@ -122,6 +127,8 @@ func (s *service) success(action, requestID string, result reply) response {
 func (s *service) failure(requestID string, e *apiError) response {
 	detail := reply{"Code": e.code, "Message": e.message}
 	switch s.protocol {
+	case restXML:
+		return s.encode(e.status, "Error", detail)
 	case awsJSON:
 		return s.encode(e.status, "", reply{"__type": e.code, "Message": e.message})
 	case awsQuery:

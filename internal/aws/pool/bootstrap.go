@@ -1,0 +1,62 @@
+package pool
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"time"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const (
+	sortData = "bootstrap-data"
+	bootKey  = "bootstrap-lookup"
+	// renewal is how often an object is written again, since the bucket expires a pool's objects after a day.
+	renewal = 12 * time.Hour
+)
+
+// drawBoot adds the bootstrap data. It is the user data itself, unless Ignition is to fetch it from the cluster's bucket.
+func (j *job) drawBoot(ctx context.Context) engine.Ref[resource.Boot] {
+	bootstrap, err := j.Bootstrap(ctx, client.Optional(j.owner.bootstrap))
+	boot := resource.Boot{Secret: j.Namespace + "/" + j.owner.bootstrap, Hash: fmt.Sprintf("%x", sha256.Sum256(bootstrap.Data)), UserData: bootstrap.Data}
+	ignition := j.spec.Ignition
+	if err != nil || ignition == nil || ignition.StorageType == infrav1.IgnitionStorageTypeOptionUnencryptedUserData {
+		return engine.Lookup(j.graph, bootKey, templateTopic, func(context.Context) (resource.Boot, error) { return boot, err })
+	}
+	object, err := j.PoolObject(j.obj.Name, bootstrap.Data)
+	if err != nil {
+		return engine.Lookup(j.graph, bootKey, templateTopic, engine.Failing[resource.Boot](err))
+	}
+	born := j.obj.CreationTimestamp.Time
+	object.Renewal = time.Since(born).Truncate(renewal).String()
+	stored := engine.Add(j.graph, resource.Key(sortData, engine.Digest(object.At.String())), templateTopic, object)
+	return engine.Lookup(j.graph, bootKey, templateTopic, func(ctx context.Context) (_ resource.Boot, err error) {
+		boot.UserData, err = j.IgnitionStub(ctx, ignition, object.At, born)
+		return boot, err
+	}, stored)
+}
+
+// drawOldObjects deletes the objects of earlier bootstrap data, once the template no longer points at them. The newest
+// of them stays for instances that are still booting.
+func (j *job) drawOldObjects(after ...engine.Dependency) error {
+	keys := client.Where(j.graph.Leftovers(j.ledger), func(key string) bool {
+		sort, _ := resource.SplitKey(key)
+		return sort == sortData
+	})
+	slices.SortFunc(keys, func(a, b string) int { return j.ledger.Resources[b].Created.Compare(j.ledger.Resources[a].Created) })
+	for age, key := range keys {
+		at, err := engine.Chosen[resource.Location](j.ledger.Resources[key])
+		if err != nil {
+			return err
+		}
+		object := j.Stored(at)
+		object.After, object.Unwanted = after, age > 0 || !j.recorded(key)
+		engine.Add(j.graph, key, templateTopic, object)
+	}
+	return nil
+}

@@ -1,0 +1,228 @@
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/labels/format"
+	kube "sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// agreement is how long EC2 and Auto Scaling get to tell the same story about an instance.
+const agreement = 2 * time.Second
+
+// machines is the group's image in Kubernetes: an AWSMachine for each member, and the count of a pool that someone else
+// scales. It is a resource so that its changes have a place in the graph's order, in events and in conditions.
+type machines struct {
+	job   *job
+	group engine.Ref[engine.Found[client.ScalingGroup]]
+}
+
+// roster is what stands for a pool's members, and what EC2 says about the instances on which it and the group differ.
+type roster struct {
+	infra     []infrav1.AWSMachine
+	core      []clusterv1.Machine
+	instances map[string]client.Instance
+}
+
+func instanceOf(m infrav1.AWSMachine) string {
+	return convention.InstanceID(aws.ToString(m.Spec.ProviderID))
+}
+
+func (r machines) Needs() []engine.Dependency { return []engine.Dependency{r.group} }
+
+func (r machines) Traits() engine.Traits {
+	return engine.Traits{Part: true, Inseparable: !r.job.deleting}
+}
+
+func (r machines) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[roster], error) {
+	j, group := r.job, r.group.Get()
+	if !j.deleting && !wasRead(group) {
+		return nil, engine.Wait("waiting for %s", resource.SortScalingGroup).Because(engine.ReasonDependency)
+	}
+	have, err := r.list(ctx)
+	if err != nil || j.deleting && len(have.infra) == 0 {
+		return nil, err
+	}
+	if !j.deleting {
+		members, known := resource.MemberIDs(group.Value.AWS), client.Each(have.infra, instanceOf)
+		have.instances, err = j.Account.InstancesByID(ctx, append(engine.Without(members, known), engine.Without(known, members)...))
+	}
+	return []engine.Found[roster]{{ID: machineKind + "s", Value: have}}, err
+}
+
+func (r machines) list(ctx context.Context) (roster, error) {
+	j := r.job
+	var infra infrav1.AWSMachineList
+	var core clusterv1.MachineList
+	scope := []kube.ListOption{kube.InNamespace(j.Namespace), kube.MatchingLabels{clusterv1.ClusterNameLabel: string(j.Name)}, kube.UnsafeDisableDeepCopy}
+	if err := errors.Join(j.kube.List(ctx, &infra, scope...), j.kube.List(ctx, &core, scope...)); err != nil {
+		return roster{}, inKubernetes(err)
+	}
+	owner := controller.OwnerName(j.obj, "MachinePool")
+	return roster{
+		infra: client.Where(infra.Items, func(m infrav1.AWSMachine) bool { return poolOf(&m) == j.obj.Name }),
+		core:  client.Where(core.Items, func(m clusterv1.Machine) bool { return owner != "" && controller.OwnerName(&m, "MachinePool") == owner }),
+	}, nil
+}
+
+// Create is not reached: a pool that is not being deleted always has a roster.
+func (r machines) Create(context.Context, engine.Self) (none engine.Found[roster], _ error) {
+	return none, nil
+}
+
+func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engine.Change) {
+	j, group := r.job, r.group.Get().Value
+	if desired := aws.ToInt32(group.AWS.DesiredCapacity); j.owner.external && desired != j.owner.replicas {
+		changes = append(changes, engine.Updating(fmt.Sprintf("set the MachinePool's replicas to %d", desired), func(ctx context.Context) error {
+			scaled := j.core.DeepCopy()
+			scaled.Spec.Replicas = &desired
+			return inKubernetes(j.kube.Patch(ctx, scaled, kube.MergeFromWithOptions(j.core, kube.MergeFromWithOptimisticLock{})))
+		}))
+	}
+	members := resource.MemberIDs(group.AWS)
+	joined, unseen := r.joined(have.Value, members)
+	left, unlisted := r.left(have.Value, members)
+	if len(joined) > 0 {
+		changes = append(changes, engine.Updating("create "+names(joined), func(ctx context.Context) error { return r.createAll(ctx, joined) }))
+	}
+	if len(left) > 0 {
+		changes = append(changes, engine.Updating("delete "+names(left), func(ctx context.Context) error { return r.deleteAll(ctx, left) }))
+	}
+	if unclear := append(unseen, unlisted...); len(unclear) > 0 {
+		changes = append(changes, engine.Updating("account for "+engine.Some(unclear)+" yet", func(context.Context) error {
+			return engine.Wait("EC2 and Auto Scaling do not agree on them").For(agreement)
+		}))
+	}
+	return changes
+}
+
+// joined returns the AWSMachines to create, and the new members that EC2 does not show yet.
+func (r machines) joined(have roster, members []string) (wanted []kube.Object, unseen []string) {
+	for _, id := range engine.Without(members, client.Each(have.infra, instanceOf)) {
+		if instance, seen := have.instances[id]; !seen {
+			unseen = append(unseen, id)
+		} else if isAlive(instance) {
+			wanted = append(wanted, r.machineFor(instance))
+		}
+	}
+	return wanted, unseen
+}
+
+// left returns the objects to delete, and the instances that EC2 still counts to the group although its read lacks
+// them. That read may lag, and deleting their objects would terminate them.
+func (r machines) left(have roster, members []string) (doomed []kube.Object, unlisted []string) {
+	var gone []infrav1.AWSMachine
+	for _, m := range have.infra {
+		id := instanceOf(m)
+		switch instance := have.instances[id]; {
+		case slices.Contains(members, id):
+		case isAlive(instance) && instance.Tags[groupTag] != "":
+			unlisted = append(unlisted, id)
+		default:
+			gone = append(gone, m)
+		}
+	}
+	// A Machine outlives an AWSMachine that was deleted by hand.
+	orphans := client.Where(have.core, func(m clusterv1.Machine) bool {
+		id := convention.InstanceID(m.Spec.ProviderID)
+		return id != "" && !slices.Contains(members, id) &&
+			!slices.ContainsFunc(have.infra, func(infra infrav1.AWSMachine) bool { return infra.Name == m.Spec.InfrastructureRef.Name })
+	})
+	for _, m := range orphans {
+		doomed = append(doomed, m.DeepCopy())
+	}
+	return client.Where(append(doomed, have.handles(gone)...), func(obj kube.Object) bool { return !controller.Deleting(obj) }), unlisted
+}
+
+// handles returns what to delete for each AWSMachine: its Machine if it has one, so that its Node goes too.
+func (have roster) handles(infra []infrav1.AWSMachine) []kube.Object {
+	return client.Each(infra, func(m infrav1.AWSMachine) kube.Object {
+		if at := slices.IndexFunc(have.core, func(core clusterv1.Machine) bool { return core.Spec.InfrastructureRef.Name == m.Name }); at >= 0 {
+			return have.core[at].DeepCopy()
+		}
+		return m.DeepCopy()
+	})
+}
+
+func (r machines) Delete(ctx context.Context, _ engine.Self, have engine.Found[roster]) error {
+	doomed := have.Value.handles(have.Value.infra)
+	if err := r.deleteAll(ctx, doomed); err != nil {
+		return err
+	}
+	return engine.Wait("waiting for the machines %s to go", names(doomed))
+}
+
+// createAll relies on the names: they follow from the instances, so a stale cache cannot make an object twice.
+func (r machines) createAll(ctx context.Context, objects []kube.Object) (err error) {
+	for _, obj := range objects {
+		err = errors.Join(err, kube.IgnoreAlreadyExists(r.job.kube.Create(ctx, obj)))
+	}
+	return inKubernetes(err)
+}
+
+func (r machines) deleteAll(ctx context.Context, objects []kube.Object) (err error) {
+	for _, obj := range objects {
+		if !controller.Deleting(obj) {
+			err = errors.Join(err, kube.IgnoreNotFound(r.job.kube.Delete(ctx, obj)))
+		}
+	}
+	return inKubernetes(err)
+}
+
+func (r machines) machineFor(instance client.Instance) *infrav1.AWSMachine {
+	j := r.job
+	labels := map[string]string{clusterv1.ClusterNameLabel: string(j.Name), clusterv1.MachinePoolNameLabel: format.MustFormatValue(j.core.Name)}
+	if filter, ok := j.obj.Labels[clusterv1.WatchLabel]; ok {
+		labels[clusterv1.WatchLabel] = filter
+	}
+	return &infrav1.AWSMachine{Spec: specOf(instance.AWS), ObjectMeta: metav1.ObjectMeta{
+		Namespace: j.Namespace, Name: shorten(j.obj.Name, validation.LabelValueMaxLength-len(instance.ID)-1) + "-" + instance.ID, Labels: labels,
+		// The controller's place among the owners is for the Machine.
+		OwnerReferences: []metav1.OwnerReference{{APIVersion: infrav1.GroupVersion.String(), Kind: kindName, Name: j.obj.Name, UID: j.obj.UID}},
+	}}
+}
+
+func specOf(i types.Instance) infrav1.AWSMachineSpec {
+	spec := infrav1.AWSMachineSpec{
+		ProviderID: new(convention.ProviderID(aws.ToString(i.Placement.AvailabilityZone), aws.ToString(i.InstanceId))), InstanceID: i.InstanceId,
+		AMI: infrav1.AMIReference{ID: i.ImageId}, InstanceType: string(i.InstanceType), SSHKeyName: new(aws.ToString(i.KeyName)),
+		AdditionalSecurityGroups: client.Each(i.SecurityGroups, func(g types.GroupIdentifier) infrav1.AWSResourceReference {
+			return infrav1.AWSResourceReference{ID: g.GroupId}
+		}),
+	}
+	if i.SubnetId != nil {
+		spec.Subnet = &infrav1.AWSResourceReference{ID: i.SubnetId}
+	}
+	if i.IamInstanceProfile != nil {
+		spec.IAMInstanceProfile = resource.ProfileName(aws.ToString(i.IamInstanceProfile.Arn))
+	}
+	spec.InstanceMetadataOptions = resource.Recast[*infrav1.InstanceMetadataOptions](i.MetadataOptions)
+	return spec
+}
+
+func names(objects []kube.Object) string {
+	return engine.Some(client.Each(objects, kube.Object.GetName))
+}
+
+func inKubernetes(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &engine.Error{Class: engine.Transient, Err: err}
+}

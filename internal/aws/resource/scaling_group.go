@@ -1,0 +1,231 @@
+package resource
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const latestVersion = "$Latest"
+
+// ScalingGroup is an Auto Scaling group that launches the latest version of a template.
+type ScalingGroup struct {
+	Base
+	// Recorded means that the group is on record. Then it is observed even if a reference fails, and what that
+	// reference stands for is left as it is.
+	Recorded bool
+	// ARN is that of a group which is ours even without our tags.
+	ARN      string
+	Name     engine.Ref[string]
+	Template engine.Ref[string]
+	Subnets  engine.Ref[[]string]
+	Size     engine.Ref[Size]
+	Mix      *Mix
+	Pace     Pace
+	// Rebalance replaces Spot instances ahead of their interruption.
+	Rebalance bool
+	// Hooks go into the create, so that they hold the first instances too. Later they are GroupHooks'.
+	Hooks []Hook
+	After []engine.Dependency
+}
+
+// Size is a group's capacity. Without Desired, someone else scales it.
+type Size struct {
+	Min, Max int32
+	Desired  *int32
+}
+
+// Pace holds a group's pauses, in seconds.
+type Pace struct{ Cooldown, Warmup int32 }
+
+// Mix is a mixed instances policy, with all defaults filled in.
+type Mix struct {
+	Types                          []string
+	OnDemandStrategy, SpotStrategy string
+	OnDemandBase, OnDemandPercent  int32
+}
+
+// ScalingGroupStatus returns a group's phase. A group has a status only while it is being deleted.
+func ScalingGroupStatus(g types.AutoScalingGroup) (engine.Phase, string) {
+	if aws.ToString(g.Status) != "" {
+		return engine.Deleting, "being deleted"
+	}
+	return engine.Ready, ""
+}
+
+func (r ScalingGroup) Needs() []engine.Dependency {
+	if r.Recorded {
+		return append([]engine.Dependency{r.Template.Tried(), r.Subnets.Tried(), r.Size.Tried()}, r.After...)
+	}
+	return append([]engine.Dependency{r.Name, r.Template, r.Subnets, r.Size}, r.After...)
+}
+
+func (r ScalingGroup) Traits() engine.Traits {
+	traits := r.Base.Traits()
+	traits.Choice, traits.Memo = engine.Choose(r.Name.Get()), engine.Digest(r.Pace)
+	return traits
+}
+
+func (r ScalingGroup) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.ScalingGroup], error) {
+	chosen, _ := engine.Chosen[string](self.Record) // There is none before the first attempt.
+	name := cmp.Or(self.ID, chosen, r.Name.Get())
+	if name == "" {
+		return nil, nil
+	}
+	named, err := r.Account.ScalingGroups.Get(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	// A name can pass to someone else's group once ours is gone.
+	return claimed(self, client.Where(named, func(g client.ScalingGroup) bool {
+		claim, _ := ClaimOf(g.Tags)
+		return claim == self.Claim || self.ID != "" && (aws.ToString(g.AWS.AutoScalingGroupARN) == r.ARN || self.Inherited && r.ARN == "")
+	}), ScalingGroupStatus)
+}
+
+func (r ScalingGroup) Create(ctx context.Context, self engine.Self) (none engine.Found[client.ScalingGroup], err error) {
+	name, err := engine.Chosen[string](self.Record)
+	if err != nil {
+		return none, err
+	}
+	size := r.Size.Get()
+	in := &autoscaling.CreateAutoScalingGroupInput{
+		AutoScalingGroupName: &name, MinSize: &size.Min, MaxSize: &size.Max, DesiredCapacity: size.Desired,
+		VPCZoneIdentifier: aws.String(strings.Join(r.Subnets.Get(), ",")), CapacityRebalance: &r.Rebalance,
+		DefaultCooldown: &r.Pace.Cooldown, DefaultInstanceWarmup: &r.Pace.Warmup,
+		LifecycleHookSpecificationList: client.Each(r.Hooks, Hook.specification), Tags: r.tags(self).OnScalingGroup(name),
+	}
+	in.LaunchTemplate, in.MixedInstancesPolicy = r.launching()
+	if _, err := r.Account.Scaling.CreateAutoScalingGroup(ctx, in); err != nil {
+		return none, err
+	}
+	return engine.Found[client.ScalingGroup]{ID: name, Phase: engine.Pending, State: "being created"}, nil
+}
+
+// launching returns one of the two ways in which a group names its template.
+func (r ScalingGroup) launching() (*types.LaunchTemplateSpecification, *types.MixedInstancesPolicy) {
+	template := &types.LaunchTemplateSpecification{LaunchTemplateId: aws.String(r.Template.Get()), Version: aws.String(latestVersion)}
+	if r.Mix == nil {
+		return template, nil
+	}
+	overrides := []types.LaunchTemplateOverrides{} // An empty list removes the overrides, and none would leave them.
+	for _, name := range r.Mix.Types {
+		overrides = append(overrides, types.LaunchTemplateOverrides{InstanceType: &name})
+	}
+	return nil, &types.MixedInstancesPolicy{
+		LaunchTemplate: &types.LaunchTemplate{LaunchTemplateSpecification: template, Overrides: overrides},
+		InstancesDistribution: &types.InstancesDistribution{
+			OnDemandAllocationStrategy: &r.Mix.OnDemandStrategy, SpotAllocationStrategy: &r.Mix.SpotStrategy,
+			OnDemandBaseCapacity: &r.Mix.OnDemandBase, OnDemandPercentageAboveBaseCapacity: &r.Mix.OnDemandPercent,
+		},
+	}
+}
+
+func (r ScalingGroup) Diff(self engine.Self, have engine.Found[client.ScalingGroup]) []engine.Change {
+	g, in := have.Value.AWS, &autoscaling.UpdateAutoScalingGroupInput{AutoScalingGroupName: &have.ID}
+	var changed []string
+	if r.Size.Resolved() && !r.Size.Get().fits(g) {
+		size := r.Size.Get()
+		in.MinSize, in.MaxSize, in.DesiredCapacity, changed = &size.Min, &size.Max, size.Desired, append(changed, "size")
+	}
+	if r.Subnets.Resolved() && !engine.SameSet(r.Subnets.Get(), subnetsOfGroup(g)) {
+		in.VPCZoneIdentifier, changed = aws.String(strings.Join(r.Subnets.Get(), ",")), append(changed, "subnets")
+	}
+	if r.Rebalance != aws.ToBool(g.CapacityRebalance) {
+		in.CapacityRebalance, changed = &r.Rebalance, append(changed, "capacity rebalancing")
+	}
+	// CAPA sets these at creation only, so an inherited group may have others.
+	if self.Unapplied(engine.Digest(r.Pace)) && r.Pace != (Pace{aws.ToInt32(g.DefaultCooldown), aws.ToInt32(g.DefaultInstanceWarmup)}) {
+		in.DefaultCooldown, in.DefaultInstanceWarmup, changed = &r.Pace.Cooldown, &r.Pace.Warmup, append(changed, "cooldown and warm-up")
+	}
+	if r.Template.Resolved() {
+		if in.LaunchTemplate, in.MixedInstancesPolicy = r.launching(); !r.launchesAsWanted(g) {
+			changed = append(changed, "launch template and instance mix")
+		}
+	}
+	// Tags come first: the stock policy lets only a group with the cluster's tag be updated.
+	return append(r.retag(self, have.Value.Tags, r.Account.ScalingTagger(have.ID)),
+		when(len(changed) > 0, "set "+strings.Join(changed, ", "), func(ctx context.Context) error {
+			return client.Err(r.Account.Scaling.UpdateAutoScalingGroup(ctx, in))
+		})...)
+}
+
+func (s Size) fits(g types.AutoScalingGroup) bool {
+	return s.Min == aws.ToInt32(g.MinSize) && s.Max == aws.ToInt32(g.MaxSize) && (s.Desired == nil || *s.Desired == aws.ToInt32(g.DesiredCapacity))
+}
+
+func subnetsOfGroup(g types.AutoScalingGroup) []string {
+	return strings.Fields(strings.ReplaceAll(aws.ToString(g.VPCZoneIdentifier), ",", " "))
+}
+
+func (r ScalingGroup) launchesAsWanted(g types.AutoScalingGroup) bool {
+	template := TemplateOf(g)
+	return aws.ToString(template.LaunchTemplateId) == r.Template.Get() && aws.ToString(template.Version) == latestVersion &&
+		engine.Digest(r.Mix) == engine.Digest(mixOf(g.MixedInstancesPolicy))
+}
+
+// TemplateOf returns the template that a group launches. It is empty if there is none.
+func TemplateOf(g types.AutoScalingGroup) types.LaunchTemplateSpecification {
+	template := g.LaunchTemplate
+	if policy := g.MixedInstancesPolicy; policy != nil && policy.LaunchTemplate != nil {
+		template = policy.LaunchTemplate.LaunchTemplateSpecification
+	}
+	return *cmp.Or(template, &types.LaunchTemplateSpecification{})
+}
+
+// NewMix fills in the defaults of Auto Scaling.
+func NewMix(instanceTypes []string, d types.InstancesDistribution) *Mix {
+	return &Mix{
+		Types:            instanceTypes,
+		OnDemandStrategy: cmp.Or(aws.ToString(d.OnDemandAllocationStrategy), "prioritized"),
+		SpotStrategy:     cmp.Or(aws.ToString(d.SpotAllocationStrategy), "lowest-price"),
+		OnDemandBase:     aws.ToInt32(d.OnDemandBaseCapacity),
+		OnDemandPercent:  *cmp.Or(d.OnDemandPercentageAboveBaseCapacity, aws.Int32(100)),
+	}
+}
+
+func mixOf(policy *types.MixedInstancesPolicy) *Mix {
+	if policy == nil || policy.LaunchTemplate == nil {
+		return nil
+	}
+	return NewMix(client.Each(policy.LaunchTemplate.Overrides, func(o types.LaunchTemplateOverrides) string { return aws.ToString(o.InstanceType) }),
+		*cmp.Or(policy.InstancesDistribution, &types.InstancesDistribution{}))
+}
+
+// versionOf returns the number of the template version that a member was launched from.
+func versionOf(member types.Instance) string {
+	return aws.ToString(cmp.Or(member.LaunchTemplate, &types.LaunchTemplateSpecification{}).Version)
+}
+
+// MemberIDs returns the IDs of a group's instances, sorted.
+func MemberIDs(g types.AutoScalingGroup) []string {
+	return slices.Sorted(slices.Values(client.Each(g.Instances, func(i types.Instance) string { return aws.ToString(i.InstanceId) })))
+}
+
+func (r ScalingGroup) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.ScalingGroup]) error {
+	return going(have.ID, client.Err(r.Account.Scaling.DeleteAutoScalingGroup(ctx, &autoscaling.DeleteAutoScalingGroupInput{
+		AutoScalingGroupName: &have.ID, ForceDelete: aws.Bool(true),
+	})))
+}
+
+// PoolTracers find launch templates and groups.
+func PoolTracers(a *client.Account) []Tracer {
+	return []Tracer{tracer(a.LaunchTemplates, alwaysReady), func(ctx context.Context, owner string) ([]engine.Trace, error) {
+		groups, err := a.ScalingGroupsOf(ctx, OwnerTag(owner))
+		var traces []engine.Trace
+		for _, g := range groups {
+			if claim, key := ClaimOf(g.Tags); key != "" {
+				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: g.ID})
+			}
+		}
+		return traces, err
+	}}
+}
