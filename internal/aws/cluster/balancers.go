@@ -24,6 +24,9 @@ const (
 	dnsRetry     = 5 * time.Second
 )
 
+// regionsWithoutBalancerGroups refuse a network load balancer that has security groups.
+var regionsWithoutBalancerGroups = []string{"us-iso-east-1", "us-iso-west-1", "us-isob-east-1"}
+
 // balancer is a control-plane load balancer.
 type balancer struct {
 	spec  *infrav1.AWSLoadBalancerSpec
@@ -93,6 +96,9 @@ func (b *blueprint) drawBalancer(lb *balancer) {
 		}})
 		lb.value = node.Value()
 		return
+	}
+	if slices.Contains(regionsWithoutBalancerGroups, b.account.Region) {
+		common.Groups = engine.Ref[[]string]{}
 	}
 	lb.dualStack = b.hasIPv6() && !slices.ContainsFunc(subnets, func(s *subnet) bool { return !s.IsIPv6 })
 	node := engine.Add(b.Graph, key, balancerTopic, resource.NetworkBalancer{Balancer: common, Addresses: b.drawBalancerAddresses(lb, subnets), DualStack: lb.dualStack})

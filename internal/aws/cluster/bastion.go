@@ -113,9 +113,19 @@ func (b *blueprint) bastionStatus(old *infrav1.Instance) *infrav1.Instance {
 		ID: have.ID, State: infrav1.InstanceState(ptr.Deref(i.State, types.InstanceState{}).Name), Type: string(i.InstanceType),
 		ImageID: aws.ToString(i.ImageId), SubnetID: aws.ToString(i.SubnetId), SSHKeyName: i.KeyName,
 		AvailabilityZone: aws.ToString(ptr.Deref(i.Placement, types.Placement{}).AvailabilityZone),
-		PrivateIP:        i.PrivateIpAddress, PublicIP: i.PublicIpAddress, IPv6Address: i.Ipv6Address, Addresses: convention.Addresses(i, ""),
+		PrivateIP:        i.PrivateIpAddress, PublicIP: i.PublicIpAddress, IPv6Address: ipv6Address(i), Addresses: convention.Addresses(i, ""),
 		SecurityGroupIDs: slices.Sorted(slices.Values(client.Each(i.SecurityGroups, func(g types.GroupIdentifier) string { return aws.ToString(g.GroupId) }))),
 		VolumeIDs:        slices.Sorted(slices.Values(resource.OwnVolumes(i))),
 		ENASupport:       i.EnaSupport, EBSOptimized: i.EbsOptimized, Tags: shownTags(have.Value.Tags),
 	}
+}
+
+// ipv6Address returns an instance's primary IPv6 address, or else the first that it has.
+func ipv6Address(i types.Instance) *string {
+	for _, n := range i.NetworkInterfaces {
+		if len(n.Ipv6Addresses) > 0 {
+			return cmp.Or(i.Ipv6Address, n.Ipv6Addresses[0].Ipv6Address)
+		}
+	}
+	return i.Ipv6Address
 }

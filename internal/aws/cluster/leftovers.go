@@ -67,6 +67,8 @@ func (b *blueprint) drawLeftover(key, topic string, vpc engine.Ref[string]) {
 		if b.deleting || !b.ledger.Resources[resource.Key(resource.SortSecurityGroup, name)].Inherited {
 			engine.Add(b.Graph, key, topic, resource.Ingress{Account: b.account, Group: engine.Known(b.ledger.Resources[key].ID).After(vpc), Unwanted: true})
 		}
+	case resource.SortTargetGroup: // One whose create got no answer is known only by its name.
+		engine.Add(b.Graph, key, topic, resource.TargetGroup{Base: resource.Base{Account: b.account, Unwanted: true}, VPC: vpc, Prefix: extraGroupPrefix})
 	case sortListener:
 		owner, number, _ := strings.Cut(name, "/")
 		port, _ := strconv.ParseInt(number, 10, 32)

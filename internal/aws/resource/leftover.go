@@ -56,8 +56,6 @@ func AddLeftover(g *engine.Graph, account *client.Account, key, topic string, vp
 		return engine.Add(g, key, topic, RouteTable{Base: base, VPC: vpc})
 	case SortSecurityGroup:
 		return engine.Add(g, key, topic, SecurityGroup{Base: base, VPC: vpc})
-	case SortTargetGroup:
-		return engine.Add(g, key, topic, TargetGroup{Base: base, VPC: vpc})
 	default:
 		return nil
 	}

@@ -48,11 +48,7 @@ func (r TargetGroup) Traits() engine.Traits {
 }
 
 func (r TargetGroup) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.TargetGroup], error) {
-	key := r.name(self)
-	if self.Attempt == 0 {
-		key = cmp.Or(self.ID, key)
-	}
-	named, err := r.Account.TargetGroups.Get(ctx, key)
+	named, err := r.Account.TargetGroups.Get(ctx, cmp.Or(self.ID, r.name(self)))
 	if err != nil {
 		return nil, err
 	}
