@@ -1,0 +1,160 @@
+package aws_test
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+)
+
+// exampleSetups make what an example says that the user brings. Each returns the manifest as the user would edit it,
+// and a check of the example's point.
+var exampleSetups = map[string]func(w *world, manifest string) (edited string, check func()){
+	"own-vpc.yaml": func(w *world, manifest string) (string, func()) {
+		n := w.addNetwork()
+		w.tag(n.private, tags{"tier": "app"})
+		monitoring := w.addGroup(n.vpc, "monitoring", nil)
+		ids := strings.NewReplacer("vpc-0123456789abcdef0", n.vpc, "subnet-0aaaaaaaaaaaaaaaa", n.public, "subnet-0bbbbbbbbbbbbbbbb", n.private)
+		return ids.Replace(manifest), func() {
+			equal(w, "the machine's subnet", *w.instanceWith("instance.group-id", monitoring).SubnetId, n.private)
+		}
+	},
+	"fips-image.yaml": func(w *world, manifest string) (string, func()) {
+		publish := func(date, stage string) string {
+			return w.account.AddImage(region, sandbox.Image{
+				Name: "fips-ubuntu-24.04-v1.33.0-fips.0-" + date, Tags: tags{"kubernetes": "1.33.0+fips.0", "stage": stage},
+			})
+		}
+		released := publish("20260101", "released")
+		publish("20260202", "candidate")
+		return manifest, func() { equal(w, "the image", *w.instanceWith("tag:Name", "fips-worker").ImageId, released) }
+	},
+}
+
+func (w *world) instanceWith(name, value string) types.Instance {
+	w.Helper()
+	found := call(w, w.ec2.DescribeInstances, ec2.DescribeInstancesInput{Filters: filter(name, value)})
+	return only(w, fmt.Sprintf("instance with %s=%s", name, value), found.Reservations).Instances[0]
+}
+
+func TestEveryExampleGetsReadyAndThenStaysQuiet(t *testing.T) {
+	t.Parallel()
+	paths, err := filepath.Glob("../../examples/aws/*.yaml")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found no examples: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			w := newWorld(t)
+			content, err := os.ReadFile(path)
+			w.check(err)
+			manifest, check := string(content), func() {}
+			if bring := exampleSetups[filepath.Base(path)]; bring != nil {
+				manifest, check = bring(w, manifest)
+			}
+			e := w.applyExample(manifest)
+			e.awaitReady()
+			check()
+
+			w.resync() // It also waits until the objects have settled.
+			versions := e.versions()
+			w.resync()
+			equal(w, "resource versions after a restart", e.versions(), versions)
+		})
+	}
+}
+
+// example is the objects of a manifest, by kind and name.
+type example struct {
+	w       *world
+	objects map[string]*unstructured.Unstructured
+	// owners has the Cluster API object that refers to each of Capstan's.
+	owners map[*unstructured.Unstructured]*unstructured.Unstructured
+}
+
+// applyExample creates a manifest's objects, and links them as Cluster API would.
+func (w *world) applyExample(manifest string) example {
+	e := example{w, map[string]*unstructured.Unstructured{}, map[*unstructured.Unstructured]*unstructured.Unstructured{}}
+	for documents := yaml.NewYAMLToJSONDecoder(strings.NewReader(manifest)); ; {
+		obj := &unstructured.Unstructured{}
+		err := documents.Decode(obj)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		w.check(err)
+		obj.SetNamespace(w.namespace)
+		w.check(kube.Create(w.Context(), obj, client.FieldValidation(metav1.FieldValidationStrict)))
+		e.objects[obj.GetKind()+"/"+obj.GetName()] = obj
+	}
+	for _, obj := range e.objects {
+		if infra := e.infrastructureOf(obj); infra != nil {
+			e.adopt(obj, infra)
+		}
+	}
+	return e
+}
+
+func (e example) infrastructureOf(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	direct, _, _ := unstructured.NestedStringMap(obj.Object, "spec", "infrastructureRef")
+	ofPool, _, _ := unstructured.NestedStringMap(obj.Object, "spec", "template", "spec", "infrastructureRef")
+	return cmp.Or(e.objects[direct["kind"]+"/"+direct["name"]], e.objects[ofPool["kind"]+"/"+ofPool["name"]])
+}
+
+func (e example) adopt(owner, infra *unstructured.Unstructured) {
+	cluster, _, _ := unstructured.NestedString(owner.Object, "spec", "clusterName")
+	labels := map[string]string{clusterv1.ClusterNameLabel: cmp.Or(cluster, owner.GetName())}
+	maps.Copy(labels, owner.GetLabels())
+	label := func(obj *unstructured.Unstructured, owners ...metav1.OwnerReference) {
+		patch := client.MergeFrom(obj.DeepCopy())
+		obj.SetLabels(labels)
+		obj.SetOwnerReferences(owners)
+		e.w.check(kube.Patch(e.w.Context(), obj, patch))
+	}
+	label(owner)
+	label(infra, *metav1.NewControllerRef(owner, owner.GroupVersionKind()))
+	e.owners[infra] = owner
+	e.w.reports = append(e.w.reports, func() string { return fmt.Sprint(infra.GetName(), ": ", infra.Object["status"]) })
+}
+
+func (e example) refresh(obj *unstructured.Unstructured) *unstructured.Unstructured {
+	e.w.check(kube.Get(e.w.Context(), client.ObjectKeyFromObject(obj), obj))
+	return obj
+}
+
+// awaitReady waits for all of Capstan's objects, and tells each Cluster once its infrastructure is there.
+func (e example) awaitReady() {
+	waiting := maps.Clone(e.owners)
+	e.w.eventually("the example is ready", func() bool {
+		for infra, owner := range waiting {
+			if ready, _, _ := unstructured.NestedBool(e.refresh(infra).Object, "status", "ready"); !ready {
+				continue
+			}
+			if delete(waiting, infra); owner.GetKind() == "Cluster" {
+				e.w.patchStatus(owner, `{initialization: {infrastructureProvisioned: true}}`)
+			}
+		}
+		return len(waiting) == 0
+	})
+}
+
+func (e example) versions() (lines []string) {
+	for name, obj := range e.objects {
+		lines = append(lines, name+"@"+e.refresh(obj).GetResourceVersion())
+	}
+	return lines
+}
