@@ -4,6 +4,7 @@ import (
 	"net/netip"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -128,7 +129,8 @@ func (r *report) bucket(path *field.Path, bucket *infrav1.S3Bucket) {
 	if _, err := netip.ParseAddr(bucket.Name); err == nil {
 		r.add(field.Invalid(path.Child("name"), bucket.Name, "S3 takes no name in the form of an IP address"))
 	}
-	if bucket.PresignedURLDuration != nil {
+	if lifetime := bucket.PresignedURLDuration; lifetime != nil {
+		r.forbidIf(lifetime.Duration < time.Second || lifetime.Duration > 7*24*time.Hour, path.Child("presignedURLDuration"), "S3 takes from 1s to 168h")
 		return
 	}
 	const why = "machines read the bucket through their instance profile, unless presignedURLDuration is set"

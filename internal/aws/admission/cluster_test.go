@@ -17,6 +17,7 @@ func TestClusterRules(t *testing.T) {
 		{name: "closed and open bastion", obj: "bastion: {disableIngressRules: true, allowedCIDRBlocks: [10.0.0.0/8]}", errors: "bastion.allowedCIDRBlocks"},
 		{name: "presigned bucket", obj: "s3Bucket: {name: abc, presignedURLDuration: 1h}"},
 		{name: "bucket named like an address", obj: "s3Bucket: {name: 10.0.0.1, presignedURLDuration: 1h}", errors: "s3Bucket.name"},
+		{name: "everlasting URL", obj: "s3Bucket: {name: abc, presignedURLDuration: 169h}", errors: "s3Bucket.presignedURLDuration"},
 		{name: "bare bucket", obj: "s3Bucket: {}", errors: "s3Bucket.name s3Bucket.controlPlaneIAMInstanceProfile s3Bucket.nodesIAMInstanceProfiles"},
 		{name: "empty profile", obj: `s3Bucket: {name: abc, controlPlaneIAMInstanceProfile: a, nodesIAMInstanceProfiles: [b, ""]}`,
 			errors: "s3Bucket.nodesIAMInstanceProfiles[1]"},

@@ -1,0 +1,101 @@
+package aws_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+)
+
+func (w *world) interfaceGroups(id string) []string {
+	groups := call(w, w.ec2.DescribeNetworkInterfaces, ec2.DescribeNetworkInterfacesInput{NetworkInterfaceIds: []string{id}}).NetworkInterfaces[0].Groups
+	return each(groups, func(g types.GroupIdentifier) string { return *g.GroupName })
+}
+
+func TestAUsersInterfacesAreLentGroupsAndStay(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster("")
+	own, extra, subnet := w.addGroup(c.vpcID(), "own", nil), w.addGroup(c.vpcID(), "extra", nil), c.subnet("public", zoneA).ResourceID
+	add := func() string {
+		return *call(w, w.ec2.CreateNetworkInterface, ec2.CreateNetworkInterfaceInput{SubnetId: &subnet, Groups: []string{own}}).NetworkInterface.NetworkInterfaceId
+	}
+	second, first := add(), add()
+	w.crashAt(write{"ModifyNetworkInterfaceAttribute", 1})
+	m := c.machine("a", fmt.Sprintf("networkInterfaces: [%s, %s]\nadditionalSecurityGroups: [{id: %s}, {id: %s}]", first, second, own, extra))
+	equal(w, "interfaces", each(m.instance().NetworkInterfaces, func(n types.InstanceNetworkInterface) string {
+		return fmt.Sprint(*n.NetworkInterfaceId, *n.Attachment.DeviceIndex)
+	}), []string{first + "0", second + "1"})
+	equal(w, "groups", w.interfaceGroups(second), []string{"own", "extra", "demo-node", "demo-lb"})
+	w.resync()
+
+	m.patch("spec: {additionalSecurityGroups: null}")
+	eventuallyEqual(w, "groups", func() []string { return w.interfaceGroups(first) }, []string{"own", "demo-node", "demo-lb"})
+	w.crashAt(write{"ModifyNetworkInterfaceAttribute", 1})
+	m.remove()
+	equal(w, "groups in the end", slices.Concat(w.interfaceGroups(first), w.interfaceGroups(second)), []string{"own", "own"})
+
+	c.draftMachine("b", "networkInterfaces: [eni-00000000000000000]").create().awaitFailure("networkInterfaces", "does not exist")
+}
+
+func TestAMachineOverridesAGroupAndTheInterfacesType(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster("")
+	m := c.machine("a", "networkInterfaceType: efa\nsecurityGroupOverrides: {node: "+w.addGroup(c.vpcID(), "mine", nil)+"}")
+	equal(w, "groups", m.groupNames(), []string{"mine", "demo-lb"})
+	equal(w, "the interface's type", *m.instance().NetworkInterfaces[0].InterfaceType, "efa")
+}
+
+func (m *machine) hasPrimaryIPv6() bool {
+	return slices.ContainsFunc(m.instance().NetworkInterfaces[0].Ipv6Addresses, func(a types.InstanceIpv6Address) bool { return aws.ToBool(a.IsPrimaryIpv6) })
+}
+
+func TestMachinesInIPv6SubnetsGetAPrimaryAddress(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster("network: {vpc: {ipv6: {}}}")
+	equal(w, "by default", c.machine("a", "").hasPrimaryIPv6(), true)
+	equal(w, "when disabled", c.machine("b", "assignPrimaryIPv6: disabled").hasPrimaryIPv6(), false)
+
+	block := strings.Replace(c.obj.Spec.NetworkSpec.VPC.IPv6.CidrBlock, "00::/56", "ff::/64", 1)
+	native := call(w, w.ec2.CreateSubnet, ec2.CreateSubnetInput{VpcId: new(c.vpcID()), AvailabilityZone: new(zoneA), Ipv6Native: new(true), Ipv6CidrBlock: &block})
+	m := c.machine("c", "assignPrimaryIPv6: enabled\nsubnet: {id: "+*native.Subnet.SubnetId+"}")
+	equal(w, "in an IPv6-only subnet", m.hasPrimaryIPv6(), true)
+	equal(w, "its IP addresses", where(m.addresses(), func(a string) bool { return strings.HasPrefix(a, "InternalIP") }),
+		[]string{"InternalIP " + *m.instance().NetworkInterfaces[0].Ipv6Addresses[0].Ipv6Address})
+}
+
+func TestAPrimaryIPv6AddressNeedsAnIPv6Subnet(t *testing.T) {
+	w := newWorld(t)
+	w.cluster("").draftMachine("a", "assignPrimaryIPv6: enabled").create().awaitFailure("with IPv6 (for assignPrimaryIPv6)")
+}
+
+func TestAMachineTakesItsAddressFromAPool(t *testing.T) {
+	w := newWorld(t, withWiderPolicy)
+	c, pool := w.cluster(""), w.account.AddPublicPool(region, 1)
+	before := w.ids("elastic-ip")
+	spec := func(fallback string) string {
+		return fmt.Sprintf("publicIP: true\nelasticIpPool: {publicIpv4Pool: %s, publicIpv4PoolFallbackOrder: %s}", pool, fallback)
+	}
+	addressOf := func(m *machine) types.Address {
+		return only(w, "address", call(w, w.ec2.DescribeAddresses, ec2.DescribeAddressesInput{Filters: filter("tag:"+roleTag, "ec2-"+m.instanceID())}).Addresses)
+	}
+	first := c.machine("a", spec("none"))
+	address := addressOf(first)
+	equal(w, "the pool", *address.PublicIpv4Pool, pool)
+	equal(w, "the status has the address", slices.Contains(first.addresses(), "ExternalIP "+*address.PublicIp), true)
+	equal(w, "a public IP at launch", calls(w.account.Calls()).of("RunInstances")[0].Params.Get("NetworkInterface.1.AssociatePublicIpAddress"), "false")
+	second := c.machine("b", spec("amazon-pool"))
+	equal(w, "the pool once the user's is empty", *addressOf(second).PublicIpv4Pool, "amazon")
+	w.resync()
+
+	third := c.draftMachine("c", spec("none")).create()
+	third.awaitFailure(pool, "no free address")
+	equal(w, "ready without an address", third.obj.Status.Ready, false)
+	for _, m := range []*machine{third, second, first} {
+		m.remove()
+	}
+	equal(w, "addresses", w.ids("elastic-ip"), before)
+}

@@ -1,0 +1,142 @@
+package aws_test
+
+import (
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+
+	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+)
+
+const (
+	overTwoZones = "network: {vpc: {availabilityZoneUsageLimit: 2}}\n"
+	byTier       = `subnet: {filters: [{name: "tag:tier", values: [work]}]}` + "\n"
+)
+
+func (m *machine) zone() string { return *m.instance().Placement.AvailabilityZone }
+
+func (m *machine) inZone(zone string) *machine {
+	m.core.Spec.FailureDomain = zone
+	return m
+}
+
+func (all calls) subnets() []string {
+	return each(all.of("RunInstances"), func(c sandbox.Call) string { return c.Params.Get("NetworkInterface.1.SubnetId") })
+}
+
+// addTier adds a small subnet in each of the zones for byTier to match.
+func (w *world) addTier(vpc string, zones ...string) (ids []string) {
+	for i, zone := range zones {
+		ids = append(ids, w.addSubnet(vpc, zone, fmt.Sprintf("172.16.%d.0/27", 10+i), tags{"tier": "work"}))
+	}
+	return ids
+}
+
+func TestSpreadUsesAllOfAZonesSubnets(t *testing.T) {
+	w := newWorld(t)
+	n := w.addNetwork()
+	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneA, zoneB)[:2]
+	used := map[string]bool{}
+	for i := 0; len(used) < len(tier) && i < 25; i++ { // Each machine picks by its random claim.
+		m := c.draftMachine(fmt.Sprint("spread-", i), byTier+"subnetSelection: Spread").inZone(zoneA).create().ready()
+		used[*m.instance().SubnetId] = true
+	}
+	equal(w, "subnets in use", used, map[string]bool{tier[0]: true, tier[1]: true})
+	first := c.draftMachine("first", byTier+"subnetSelection: First").inZone(zoneA).create().ready()
+	equal(w, "the subnet without spreading", *first.instance().SubnetId, slices.Min(tier))
+}
+
+func TestAFullSubnetSendsAMachineToTheNextInItsZone(t *testing.T) {
+	w := newWorld(t)
+	n := w.addNetwork()
+	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneA, zoneB)[:2]
+	full := slices.Min(tier)
+	for range *w.subnet(full).AvailableIpAddressCount {
+		call(w, w.ec2.CreateNetworkInterface, ec2.CreateNetworkInterfaceInput{SubnetId: &full})
+	}
+	m := c.draftMachine("a", byTier).inZone(zoneA).create().ready()
+	equal(w, "the subnet", *m.instance().SubnetId, slices.Max(tier))
+	m.awaitEvent("NoCapacity", "no room for t3.large in "+full+" in "+zoneA, "InsufficientFreeAddressesInSubnet", "next candidate")
+}
+
+func TestOnlyAMachineWithoutAZoneLeavesAFullOne(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(overTwoZones)
+	w.account.SetCapacity(zoneA, "t3.large", false)
+	equal(w, "the zone of a free machine", c.machine("free", "").zone(), zoneB)
+
+	subnet := c.subnet("private", zoneA).ResourceID
+	since := w.record()
+	bound := []*machine{c.draftMachine("by-zone", "").inZone(zoneA).create(), c.draftMachine("by-subnet", "subnet: {id: "+subnet+"}").create()}
+	w.eventually("the machines have tried again", func() bool { return len(since().subnets()) >= 4 })
+	equal(w, "subnets tried", slices.Compact(since().subnets()), []string{subnet})
+	w.account.SetCapacity(zoneA, "t3.large", true)
+	for _, m := range bound {
+		equal(w, "the zone of "+m.obj.Name, m.ready().zone(), zoneA)
+	}
+	equal(w, "instances", len(w.ids("instance")), 3)
+}
+
+func TestAMachineBacksOffOnceEveryCandidateHasRefused(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(overTwoZones)
+	w.account.SetCapacity(zoneA, "t3.large", false)
+	w.account.SetCapacity(zoneB, "t3.large", false)
+	m := c.draftMachine("a", "").create()
+	m.awaitFailure("no room for t3.large", "all 2 candidates have refused")
+	time.Sleep(time.Second)
+	if tries := len(calls(w.account.Calls()).subnets()); tries > 4 {
+		t.Errorf("%d launches were tried, without a pause", tries)
+	}
+	w.account.SetCapacity(zoneA, "t3.large", true)
+	equal(w, "the zone", m.ready().zone(), zoneA)
+	equal(w, "secrets", len(w.ids("secret")), 1)
+}
+
+func TestAControlPlaneMachineStaysWithinReachOfItsLoadBalancer(t *testing.T) {
+	w := newWorld(t)
+	n := w.addNetwork()
+	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneB)
+	w.account.SetCapacity(zoneA, "t3.large", false)
+	c.draftMachine("head", byTier).inControlPlane().create()
+	w.eventually("the machine has tried again", func() bool { return len(calls(w.account.Calls()).subnets()) >= 2 })
+	equal(w, "subnets tried", slices.Compact(calls(w.account.Calls()).subnets()), tier[:1])
+	c.draftMachine("far", byTier).inControlPlane().inZone(zoneB).create().awaitFailure("covers "+zoneA, tier[1])
+	equal(w, "the zone of a worker", c.machine("hand", byTier).zone(), zoneB)
+}
+
+func TestARefusalAfterALostReplyDoesNotMoveAMachine(t *testing.T) {
+	w := newWorld(t, settleFor(time.Minute))
+	c := w.cluster(overTwoZones)
+	var launches atomic.Int32
+	w.account.Intercept(func(c sandbox.Call) sandbox.Fault {
+		switch {
+		case c.Action != "RunInstances":
+			return sandbox.Fault{}
+		case launches.Add(1) > 1:
+			return sandbox.Fault{Code: "InsufficientInstanceCapacity"}
+		}
+		w.account.SetLag(forever)
+		return sandbox.Fault{LoseReply: true}
+	})
+	m := c.draftMachine("a", "").create()
+	m.awaitFailure("no room", "until an earlier try without an answer is ruled out")
+	w.eventually("the machine has tried again", func() bool { return launches.Load() >= 3 })
+	w.account.SetLag(0)
+	equal(w, "instances", w.ids("instance"), []string{m.ready().instanceID()})
+	equal(w, "subnets tried", slices.Compact(calls(w.account.Calls()).subnets()), []string{c.subnet("private", zoneA).ResourceID})
+}
+
+func TestAMachineMovesOnceALostLaunchIsRuledOut(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(overTwoZones)
+	w.account.SetCapacity(zoneA, "t3.large", false)
+	w.crashAt(write{"RunInstances", 1})
+	m := c.machine("a", "")
+	equal(w, "the zone", m.zone(), zoneB)
+	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
+}

@@ -1,0 +1,230 @@
+package aws_test
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/engine"
+	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+)
+
+const (
+	dataBucket    = "cluster-api-provider-aws-data"
+	dataBucketARN = "arn:aws:s3:::" + dataBucket
+	readByRoles   = "s3Bucket: {name: " + dataBucket + ", controlPlaneIAMInstanceProfile: heads, nodesIAMInstanceProfiles: [hands]}"
+	readByURL     = "s3Bucket: {name: " + dataBucket + ", presignedURLDuration: 1h}"
+)
+
+func (w *world) objectData(key string) string {
+	w.Helper()
+	data, err := io.ReadAll(call(w, w.s3.GetObject, s3.GetObjectInput{Bucket: new(dataBucket), Key: &key}).Body)
+	w.check(err)
+	return string(data)
+}
+
+// ignitionSource returns the URL that the instance's user data points at.
+func (m *machine) ignitionSource() string {
+	m.w.Helper()
+	var stub struct {
+		Ignition struct {
+			Config struct{ Append, Merge []struct{ Source string } }
+		}
+	}
+	m.w.check(json.Unmarshal(m.userData(), &stub))
+	return only(m.w, "source", append(stub.Ignition.Config.Append, stub.Ignition.Config.Merge...)).Source
+}
+
+func (m *machine) objectKey() string {
+	return strings.TrimPrefix(m.ignitionSource(), "s3://"+dataBucket+"/")
+}
+
+func (w *world) awaitObjects(count int) {
+	w.Helper()
+	eventuallyEqual(w, "objects", func() int { return len(w.ids("object")) }, count)
+}
+
+func TestBootstrapDataGoesThroughParameterStore(t *testing.T) {
+	w := newWorld(t)
+	m := w.cluster("").draftMachine("a", `cloudInit: {secureSecretsBackend: ssm-parameter-store}`).withLargeData()
+	want := m.bootstrap.StringData["value"]
+	w.crashAt(write{"PutParameter", 2})
+	noted := m.create().ready().obj.Spec.CloudInit
+
+	var encoded string
+	for i := range noted.SecretCount {
+		stored := call(w, w.ssm.GetParameter, ssm.GetParameterInput{Name: new(fmt.Sprintf("%s/%d", noted.SecretPrefix, i)), WithDecryption: new(true)}).Parameter
+		equal(w, "a parameter's type", stored.Type, "SecureString")
+		encoded += *stored.Value
+	}
+	packed, err := base64.StdEncoding.DecodeString(encoded)
+	w.check(err)
+	equal(w, "the stored data", w.gunzip(packed), want)
+	equal(w, "parameters", len(w.ids("parameter")), 6)
+	equal(w, "a parameter's tags", w.tagsOf(noted.SecretPrefix+"/0"), tags{"Name": "a", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
+	equal(w, "the stub names the parameters", containsAll(string(m.userData()), "service=ssm", noted.SecretPrefix, "count=6"), true)
+
+	m.join()
+	equal(w, "parameters once the node has joined", w.ids("parameter"), nil)
+}
+
+func TestIgnitionFetchesItsDataFromTheBucket(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(readByRoles)
+	plain := c.draftMachine("plain", "uncompressedUserData: false").inControlPlane()
+	plain.bootstrap.StringData["format"] = "ignition"
+	plain.create()
+	modern := c.machine("modern", `
+		ignition:
+			version: "3.4"
+			storageType: ClusterObjectStore
+			proxy: {httpProxy: "http://one.test", httpsProxy: "http://two.test", noProxy: [.local]}
+			tls: {certificateAuthorities: ["s3://trust/ca"]}`)
+	stub := func(m *machine) string {
+		return regexp.MustCompile(`capstan-[0-9a-f-]+`).ReplaceAllString(string(m.userData()), "*")
+	}
+	equal(w, "the stub for version 2", stub(plain.ready()),
+		`{"ignition":{"version":"2.3.0","config":{"append":[{"source":"s3://`+dataBucket+`/control-plane/plain/*"}]}}}`)
+	equal(w, "the stub for version 3", stub(modern),
+		`{"ignition":{"version":"3.4.0","config":{"merge":[{"source":"s3://`+dataBucket+`/node/modern/*"}]},`+
+			`"proxy":{"httpProxy":"http://one.test","httpsProxy":"http://two.test","noProxy":[".local"]},`+
+			`"security":{"tls":{"certificateAuthorities":[{"source":"s3://trust/ca"}]}}}}`)
+	equal(w, "the object", w.objectData(modern.objectKey()), bootstrapData)
+	equal(w, "its encryption", calls(w.account.Calls()).of("PutObject")[0].Params.Get("ServerSideEncryption"), "aws:kms")
+	equal(w, "data in the user data", string(c.machine("bare", "ignition: {storageType: UnencryptedUserData}\nuncompressedUserData: false").userData()), bootstrapData)
+	equal(w, "secrets", w.ids("secret"), nil)
+	w.resync()
+
+	modern.join()
+	w.awaitObjects(1)
+	call(w, w.ec2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{plain.instanceID()}})
+	w.awaitObjects(0)
+}
+
+func TestIgnitionWithoutABucketSaysSo(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster("")
+	m := c.draftMachine("a", "ignition: {}").create()
+	m.awaitFailure("set s3Bucket in the AWSCluster")
+	c.patch("spec: {" + readByRoles + "}")
+	equal(w, "the object", w.objectData(m.ready().objectKey()), bootstrapData)
+}
+
+func TestAPresignedURLSurvivesARetryAndIsKeptSecret(t *testing.T) {
+	w := newWorld(t)
+	m := w.cluster(readByURL).draftMachine("a", "ignition: {}")
+	w.disturb(write{"RunInstances", 1}, sandbox.Fault{LoseReply: true, After: func() {
+		time.Sleep(time.Second) // A signature holds the time to the second.
+		w.disturb(write{"RunInstances", 1}, sandbox.Fault{After: func() { w.account.SetLag(0) }})
+	}})
+	w.account.SetLag(forever)
+	m.create().ready()
+	equal(w, "the launches' errors", each(calls(w.account.Calls()).of("RunInstances"), func(c sandbox.Call) string { return c.ErrorCode }), []string{"", ""})
+	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
+
+	source, err := url.Parse(m.ignitionSource())
+	w.check(err)
+	if !strings.HasPrefix(source.Host, "127.0.0.1:") {
+		t.Fatalf("the URL leads to %s, and not to the sandbox", source.Host)
+	}
+	equal(w, "the URL's lifetime", source.Query().Get("X-Amz-Expires"), "3600")
+	equal(w, "the object", w.objectData(strings.TrimPrefix(source.Path, "/"+dataBucket+"/")), bootstrapData)
+	if seen := fmt.Sprint(string(engine.Choose(m.obj)), w.events(), w.log.all()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
+		t.Error("the signature is in the AWSMachine, an event or the log")
+	}
+}
+
+func TestARetryThatDiffersFindsTheInstanceByItsToken(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(readByURL)
+	m := c.draftMachine("a", "ignition: {}")
+	w.strand("RunInstances", func() { m.create() })
+	first := only(w, "instance", w.ids("instance"))
+	call(w, w.ec2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{first}})
+	c.patch("spec: {s3Bucket: {presignedURLDuration: 2h}}")
+	w.account.SetLag(0)
+	w.start()
+	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceTerminatedReason, first)
+	equal(w, "instances", w.ids("instance"), nil)
+}
+
+func TestNamesakesShareABucket(t *testing.T) {
+	w := newWorld(t)
+	maker, guest := w.cluster(readByRoles), w.neighbour().draftCluster("other", readByRoles).create().provisioned()
+	mine, theirs := maker.machine("a", "ignition: {}"), guest.machine("a", "ignition: {}")
+	w.awaitObjects(2)
+	mine.remove()
+	maker.remove()
+	maker.awaitEvent("LeftBehind", dataBucket, "still holds objects")
+	equal(w, "the other cluster's object", w.objectData(theirs.objectKey()), bootstrapData)
+}
+
+func TestBestEffortForgivesADeniedDeletion(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(readByRoles)
+	m := c.machine("a", "ignition: {}")
+	w.refuse("DeleteObject", "AccessDenied")
+	m.delete()
+	m.awaitFalse(infrav1.InstanceReadyCondition, "DeletingFailed", "AccessDenied")
+	c.patch("spec: {s3Bucket: {bestEffortDeleteObjects: true}}")
+	m.awaitGone()
+	m.awaitEvent("LeftBehind", "bestEffortDeleteObjects")
+}
+
+func TestTheBucketFollowsTheSpec(t *testing.T) {
+	w := newWorld(t)
+	c := w.cluster(readByRoles + "\nadditionalTags: {team: red}")
+	policy := func() string {
+		return *call(w, w.s3.GetBucketPolicy, s3.GetBucketPolicyInput{Bucket: new(dataBucket)}).Policy
+	}
+	grant := func(role, resources string) string {
+		return fmt.Sprintf(`{"AWS":"arn:aws:iam::%s:role/%s"},"Action":"s3:GetObject","Resource":[%s]`, w.account.ID(), role, strings.ReplaceAll(resources, "@", dataBucketARN))
+	}
+	if !containsAll(policy(), grant("heads", `"@/control-plane/*"`), grant("hands", `"@/node/*","@/machine-pool/*"`)) {
+		t.Errorf("the policy does not let each role read its folders: %s", policy())
+	}
+	equal(w, "tags", w.tagsOf(dataBucketARN), tags{ownerTag: "owned", roleTag: "node", "team": "red"})
+	rule := only(w, "rule", call(w, w.s3.GetBucketLifecycleConfiguration, s3.GetBucketLifecycleConfigurationInput{Bucket: new(dataBucket)}).Rules)
+	equal(w, "the lifecycle rule", fmt.Sprintln(*rule.ID, *rule.Filter.Prefix, *rule.Expiration.Days), "machine-pool machine-pool/ 1\n")
+
+	c.patch("spec: {s3Bucket: {nodesIAMInstanceProfiles: [feet]}}")
+	w.eventually("the policy names the new role", func() bool { return strings.Contains(policy(), "role/feet") })
+
+	booting := c.machine("a", "ignition: {}")
+	c.patch("spec: {s3Bucket: {name: " + dataBucket + "-2}}")
+	buckets := func() []string { return w.ids("bucket") }
+	eventuallyEqual(w, "buckets while a machine boots", buckets, []string{dataBucketARN, dataBucketARN + "-2"})
+	booting.remove()
+	c.patch("spec: {s3Bucket: null}")
+	eventuallyEqual(w, "buckets", buckets, nil)
+	c.awaitReady()
+}
+
+func TestAUsersBucketIsUsedAndStays(t *testing.T) {
+	w := newWorld(t)
+	call(w, w.s3.CreateBucket, s3.CreateBucketInput{Bucket: new(dataBucket)})
+	c := w.cluster(readByRoles)
+	c.machine("a", "ignition: {}").remove()
+	c.remove()
+	equal(w, "what is left", w.everything(), []string{dataBucketARN})
+	equal(w, "its tags", len(w.item(dataBucketARN).Tags), 0)
+}
+
+func TestABucketOutOfReachIsReportedAndBlocksNoDeletion(t *testing.T) {
+	w := newWorld(t)
+	c := w.draftCluster("demo", "s3Bucket: {name: outside-the-policy, presignedURLDuration: 1h}").create()
+	c.awaitFalse(infrav1.S3BucketReadyCondition, infrav1.S3BucketFailedReason, "outside-the-policy", "s3:ListBucket")
+	c.remove()
+	w.wantEmptyCloud()
+}
