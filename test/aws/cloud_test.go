@@ -9,10 +9,13 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancing"
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
+	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
+	"github.com/aws/aws-sdk-go-v2/service/ssm"
 
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 )
@@ -31,9 +34,12 @@ type cloud struct {
 	account    *sandbox.Account
 
 	ec2     *ec2.Client
+	scaling *autoscaling.Client
 	classic *elb.Client
 	elb     *elbv2.Client
 	secrets *secretsmanager.Client
+	ssm     *ssm.Client
+	s3      *s3.Client
 }
 
 func newCloud(t *testing.T, options sandbox.Options) *cloud {
@@ -47,7 +53,8 @@ func newCloud(t *testing.T, options sandbox.Options) *cloud {
 	user := awsConfig(endpoint, key+sandbox.AdminSuffix)
 	return &cloud{
 		simulation: simulation, key: key, account: simulation.Account(key),
-		ec2: ec2.NewFromConfig(user), classic: elb.NewFromConfig(user), elb: elbv2.NewFromConfig(user), secrets: secretsmanager.NewFromConfig(user),
+		scaling: autoscaling.NewFromConfig(user), ec2: ec2.NewFromConfig(user), classic: elb.NewFromConfig(user), elb: elbv2.NewFromConfig(user), secrets: secretsmanager.NewFromConfig(user),
+		ssm: ssm.NewFromConfig(user), s3: s3.NewFromConfig(user, func(o *s3.Options) { o.UsePathStyle = true }),
 	}
 }
 
