@@ -2,15 +2,30 @@ package aws_test
 
 import (
 	"fmt"
+	"regexp"
 	"testing"
 )
 
 // scenario is a cluster's life. A new resource is covered once some scenario's specs ask for it.
-type scenario struct{ name, cluster, controlPlane, worker string }
+type scenario struct {
+	name, cluster, controlPlane, worker string
+	// only, if set, is a pattern for the actions whose replies are lost. It spares runs that other scenarios make.
+	only string
+}
 
 var scenarios = []scenario{
 	{name: "nlb", cluster: `network: {vpc: {availabilityZoneUsageLimit: 2}}`},
 	{name: "classic", cluster: `controlPlaneLoadBalancer: {loadBalancerType: classic}`},
+	{name: "network-extras", only: `Cidr|Egress|Carrier|Endpoint|Instances$|CreateSubnet|CreateRoute$|CreateLoadBalancer|CreateTargetGroup|CreateListener`, cluster: `
+		bastion: {enabled: true}
+		s3Bucket: {name: cluster-api-provider-aws-demo, presignedURLDuration: 1h}
+		secondaryControlPlaneLoadBalancer: {name: inner, loadBalancerType: nlb, scheme: internal, additionalListeners: [{port: 8132}]}
+		network:
+			vpc: {ipv6: {}, secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}], emptyRoutesDefaultVPCSecurityGroup: true}
+			subnets:
+				- {id: front, availabilityZone: us-east-1a, cidrBlock: 10.0.0.0/24, isPublic: true}
+				- {id: back, availabilityZone: us-east-1a, cidrBlock: 100.64.0.0/24, isIpv6: true}
+				- {id: radio, availabilityZone: us-east-1-wl1-bos-wlz-1, cidrBlock: 10.0.1.0/24, isPublic: true}`},
 }
 
 // life is a scenario under way.
@@ -56,7 +71,7 @@ func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			want, all := s.undisturbed(newWorld(t))
-			for _, lost := range numbered(all.writes()) {
+			for _, lost := range numbered(where(all.writes(), regexp.MustCompile(s.only).MatchString)) {
 				t.Run(fmt.Sprintf("%s-%d", lost.action, lost.nth), func(t *testing.T) {
 					w := newWorld(t)
 					came := w.crashAt(lost)
