@@ -80,6 +80,7 @@ func startLocal(ctx context.Context, opts localOptions, cloud string, out io.Wri
 
 func (l *local) startControllers(ctx context.Context, simulate bool) (err error) {
 	opts := manager.DefaultOptions()
+	opts.OwnNamespace = manager.InstallNamespace // A pod that this may run in is no part of the plane.
 	opts.HealthAddr, opts.DiagnosticsAddress = "0", "0"
 	opts.WebhookHost, opts.WebhookCertDir = plane.Host, l.plane.WebhookCertDir()
 	if simulate {

@@ -18,6 +18,9 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
 
+// InstallNamespace is where the manifests install the manager.
+const InstallNamespace = "capa-system"
+
 // Options configure a manager. Start from DefaultOptions. An address of "0" turns its listener off.
 type Options struct {
 	// Kubeconfig is the file that RESTConfig reads.
@@ -136,5 +139,5 @@ func ownNamespace() string {
 	if name := os.Getenv("POD_NAMESPACE"); name != "" {
 		return name
 	}
-	return "capa-system"
+	return InstallNamespace
 }
