@@ -59,11 +59,13 @@ func run(m *testing.M) error {
 	}
 	apiServer = rest.CopyConfig(p.Config)
 	apiServer.QPS = -1
-	if kube, err = client.New(apiServer, client.Options{Scheme: manager.Scheme()}); err != nil {
+	fields := &fieldRecorder{}
+	if fields.Client, err = client.New(apiServer, client.Options{Scheme: manager.Scheme()}); err != nil {
 		return err
 	}
+	kube = fields
 	m.Run()
-	return nil
+	return fields.check()
 }
 
 // install applies Capstan's manifests, and starts the manager that serves the webhooks for all tests.
@@ -83,6 +85,7 @@ func install(ctx context.Context, p *plane.Plane) (err error) {
 // silentOptions are those of a manager that listens on nothing.
 func silentOptions() manager.Options {
 	opts := manager.DefaultOptions()
+	opts.OwnNamespace = manager.InstallNamespace
 	opts.HealthAddr, opts.DiagnosticsAddress, opts.WebhookPort = "0", "0", 0
 	return opts
 }

@@ -105,6 +105,10 @@ func TestAllowedNamespaces(t *testing.T) {
 
 	w.allow(selector(w.namespace))
 	c.awaitTrue(infrav1.PrincipalUsageAllowedCondition)
+	w.allow(`allowedNamespaces: {selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [` + w.namespace + `]}]}}`)
+	wantShutOut()
+	w.allow(`allowedNamespaces: {}`)
+	c.awaitTrue(infrav1.PrincipalUsageAllowedCondition)
 	w.allow(`allowedNamespaces: {list: [another]}`)
 	wantShutOut()
 	w.allow(`allowedNamespaces: {list: [` + w.namespace + `]}`)
