@@ -2,6 +2,7 @@ package controller
 
 import (
 	"sync"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
@@ -20,11 +21,13 @@ type note struct {
 	// failures counts the passes that failed since the generation was last converged or new.
 	failures   int
 	generation int64
+	// due is when the back-off from the last of them ends.
+	due time.Time
 	// leftAlone is the object that the log has called unserved.
 	leftAlone types.UID
 }
 
-func (m *memory) edit(obj client.Object, change func(*note)) note {
+func (m *memory) edit(obj client.Object, change func(*note)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.notes == nil {
@@ -33,7 +36,6 @@ func (m *memory) edit(obj client.Object, change func(*note)) note {
 	n := m.notes[client.ObjectKeyFromObject(obj)]
 	change(&n)
 	m.notes[client.ObjectKeyFromObject(obj)] = n
-	return n
 }
 
 func (m *memory) read(obj client.Object) note {

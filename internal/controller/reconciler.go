@@ -93,7 +93,10 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 
 	var result result
 	if err = errors.Join(ledgerErr, err); err == nil {
-		result, err = r.run(ctx, d, job, ledger)
+		err = engine.Contain(func() (err error) {
+			result, err = r.run(ctx, d, job, ledger)
+			return err
+		})
 	}
 	if d.err != nil {
 		return 0, d.err

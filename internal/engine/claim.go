@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 )
 
 // mintLength is the part of a claim that tells which management cluster minted it.
@@ -46,15 +47,16 @@ func (c Claimant) Claim(traces []Trace) (*Ledger, error) {
 	random := make([]byte, 8)
 	_, _ = rand.Read(random) // It never fails.
 	ledger := NewLedger(cmp.Or(append(claims, fmt.Sprintf("%s%x", mint, random))...), c.Owner)
+	spent := int(time.Now().Unix()) // above any attempt that the lost ledger can have counted
 	for _, t := range traces {
 		_, again := ledger.Resources[t.Key]
 		switch {
 		case t.Claim == "" && !again:
 			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Inherited: true}
 		case t.Claim == ledger.Claim && !again:
-			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Attempt: 1}
+			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Attempt: spent}
 		case t.Claim == ledger.Claim:
-			ledger.Resources[t.Key] = Record{Attempt: 1} // Among twins, the ID in the spec decides.
+			ledger.Resources[t.Key] = Record{Attempt: spent} // Among twins, the ID in the spec decides.
 		}
 	}
 	return ledger, nil

@@ -47,7 +47,7 @@ func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
 	if traits.Part || record.Open && traits.Repeatable {
 		return nil
 	}
-	if err := n.doubt(j); err != nil {
+	if err := n.doubt(j, false); err != nil {
 		return err
 	}
 	fate := fmt.Sprintf("%s no longer exists", self.ID)
@@ -88,7 +88,7 @@ func (n *Node[T]) create(ctx context.Context, j *journal, traits Traits) error {
 		j.edit(key, func(r *Record) { r.ID, r.Open, r.Created, r.Seen = n.have.ID, false, j.Now(), n.have.Phase == Gone })
 	case failure.Class == Unknown:
 		j.edit(key, func(r *Record) { r.Doubted = j.Now() })
-	case provesRefusal(failure.Class, before.Open, before.doubt(j.Now(), j.Settle) > 0):
+	case before.ID == "" && provesRefusal(failure.Class, before.Open, before.doubt(j.Now(), j.Settle) > 0):
 		j.retire(key)
 		if failure.Reason == ReasonNoCapacity {
 			j.edit(key, func(r *Record) { r.Refusals = before.Refusals + 1 })
@@ -133,7 +133,7 @@ func (n *Node[T]) remove(ctx context.Context, j *journal) error {
 	if err := n.deleteAll(ctx, j, doomed); err != nil {
 		return err
 	}
-	if err := n.doubt(j); err != nil {
+	if err := n.doubt(j, true); err != nil {
 		return err
 	}
 	j.retire(n.outcome.Key)

@@ -25,7 +25,7 @@ type vertex struct {
 
 // steps are what a pass can ask of a node.
 type steps interface {
-	inseparable() bool
+	traits() Traits
 	observe(context.Context, *journal) error
 	converge(context.Context, *journal) error
 	remove(context.Context, *journal) error
@@ -68,6 +68,18 @@ func (g *Graph) Everything() Dependency {
 	return all
 }
 
+// IDs returns the existing resources that the graph or the ledger names.
+func (g *Graph) IDs(l *Ledger) []string {
+	var ids []string
+	for _, v := range g.vertices {
+		ids = append(ids, v.traits().ID)
+	}
+	for _, record := range l.Resources {
+		ids = append(ids, record.ID)
+	}
+	return ids
+}
+
 // Has reports whether the key is taken.
 func (g *Graph) Has(key string) bool { return g.keys[key] }
 
@@ -76,7 +88,7 @@ func (g *Graph) Leftovers(l *Ledger) []string {
 	return slices.DeleteFunc(l.Keys(), g.Has)
 }
 
-func (n *Node[T]) inseparable() bool { return n.resource.Traits().Inseparable }
+func (n *Node[T]) traits() Traits { return n.resource.Traits() }
 
 func (n *Node[T]) edges() []edge { return []edge{{to: n.vertex}} }
 

@@ -17,7 +17,7 @@ func Lookup[V any](g *Graph, key, topic string, find func(context.Context) (V, e
 	return Ref[V]{from: []edge{{to: l.vertex}}, get: func() V { return l.value }}
 }
 
-func (l *lookup[V]) inseparable() bool { return true }
+func (l *lookup[V]) traits() Traits { return Traits{Inseparable: true} }
 
 func (l *lookup[V]) observe(context.Context, *journal) error {
 	l.observed = true

@@ -99,9 +99,12 @@ func (n *Node[T]) recordSighting(r *Record, traits Traits, now time.Time) {
 }
 
 // doubt returns a Wait error while a resource that was not seen may exist all the same.
-func (n *Node[T]) doubt(j *journal) error {
+func (n *Node[T]) doubt(j *journal, final bool) error {
 	self := j.self(n.outcome.Key)
 	left := self.doubt(j.Now(), j.Settle)
+	if final && self.Open {
+		left += j.Settle // A twin is removed when it shows, but once the record is dropped nobody looks again.
+	}
 	switch {
 	case n.have.ID != "" || left <= 0 || n.resource.Traits().Part:
 		return nil

@@ -32,7 +32,7 @@ func (p Pass) Apply(ctx context.Context, g *Graph) ([]Outcome, error) {
 		if err := v.observe(ctx, j); err != nil {
 			return err
 		}
-		if v.inseparable() {
+		if v.traits().Inseparable {
 			defer j.retire(v.outcome.Key)
 		}
 		return v.converge(ctx, j)
@@ -55,7 +55,7 @@ func (p Pass) Destroy(ctx context.Context, g *Graph) ([]Outcome, error) {
 				return waitFor(need)
 			}
 		}
-		if !v.inseparable() {
+		if !v.traits().Inseparable {
 			// A resource that another object claims is not ours to delete, and must not hold this object up.
 			if err := v.observe(ctx, j); !HasReason(err, ReasonClaimed) {
 				return err
@@ -94,7 +94,7 @@ func (g *Graph) walk(ctx context.Context, after func(*vertex) []*vertex, visit f
 				<-done[earlier]
 			}
 			ctx := v.reads.Join(ctx)
-			v.outcome.Err = Classify(contain(func() error { return visit(ctx, v) }))
+			v.outcome.Err = Classify(Contain(func() error { return visit(ctx, v) }))
 			if err := v.outcome.Err; err != nil && err.Class == Waiting && err.Reason != ReasonDependency {
 				v.reads.Await()
 			}
@@ -103,8 +103,8 @@ func (g *Graph) walk(ctx context.Context, after func(*vertex) []*vertex, visit f
 	all.Wait()
 }
 
-// contain keeps a panic over one odd reply from taking down every other object's work.
-func contain(step func() error) (err error) {
+// Contain turns a panic over one odd spec or reply into an error that the user can see.
+func Contain(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = Block("InternalError", "this is a bug in Capstan, please report it: %v", cause)

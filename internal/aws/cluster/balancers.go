@@ -154,7 +154,10 @@ func (b *blueprint) subnetIDs(lb *balancer, subnets []*subnet) engine.Ref[[]stri
 // AWS cannot change the address in a subnet that it already serves.
 func (b *blueprint) drawBalancerAddresses(lb *balancer, subnets []*subnet) engine.Ref[[]string] {
 	existing, pool := b.facts.balancers[lb.name], b.spec.NetworkSpec.VPC.ElasticIPPool
-	pooled := pool != nil && pool.PublicIpv4Pool != nil && *lb.spec.Scheme != infrav1.ELBSchemeInternal
+	if *lb.spec.Scheme == infrav1.ELBSchemeInternal {
+		return engine.Ref[[]string]{}
+	}
+	pooled := pool != nil && pool.PublicIpv4Pool != nil
 	return engine.All(client.Each(subnets, func(s *subnet) engine.Ref[string] {
 		name, held := "lb-"+s.ID, existing.AWS.Addresses[s.ResourceID]
 		_, recorded := b.ledger.Resources[resource.Key(resource.SortAddress, name)]

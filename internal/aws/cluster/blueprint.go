@@ -46,6 +46,8 @@ type blueprint struct {
 	nats                     []*nat
 	groups                   map[infrav1.SecurityGroupRole]*group
 	balancers                []*balancer
+	// dispensable are the keys of what the cluster can be ready without.
+	dispensable []string
 }
 
 func (b *blueprint) draw() (err error) {
@@ -69,7 +71,10 @@ func (b *blueprint) draw() (err error) {
 	b.drawBastion()
 	b.drawBucket()
 	b.drawLeftovers()
-	if b.deleting {
+	if b.deleting && b.managed {
+		b.drawUnlisted()
+	}
+	if b.deleting && !b.sharesWithNamesake() {
 		b.drawCollection()
 	}
 	return nil

@@ -46,6 +46,13 @@ func (b *blueprint) leftForService(tags client.Tags) bool {
 	return b.leftByProvider(tags) && tags[serviceTag] != "" || b.leftByController(tags)
 }
 
+// sharesWithNamesake reports whether another cluster of this name lives in the VPC. A workload's tags hold only the
+// name, so what they mark is then the other's.
+func (b *blueprint) sharesWithNamesake() bool {
+	others := func(tags client.Tags) bool { return b.name.Owns(tags) && !b.mayInherit(tags) }
+	return others(b.facts.vpc.Tags) || slices.ContainsFunc(b.facts.groups, func(g client.SecurityGroup) bool { return others(g.Tags) })
+}
+
 // drawCollection deletes, before the network, what the workload cluster left in it. Nothing outside the VPC is looked at.
 func (b *blueprint) drawCollection() {
 	base, vpc := resource.Base{Account: b.account}, b.vpc

@@ -33,6 +33,7 @@ var leftoverSorts = []leftoverSort{
 	{resource.SortSubnet, subnetTopic, true},
 	{sortDiscoveryTags, subnetTopic, true},
 	{sortCIDR, cidrTopic, true},
+	{resource.SortVPC, vpcTopic, false}, // one that may have been made just before the user named their own
 }
 
 // drawLeftovers deletes what the ledger has and the spec no longer names. While the cluster lives, what it inherited
@@ -51,6 +52,7 @@ func (b *blueprint) drawLeftovers() {
 		for _, key := range ofSort(s.sort) {
 			if b.deleting || !b.ledger.Resources[key].Inherited && (!s.wayOut || !unlisted) {
 				b.drawLeftover(key, s.topic, vpc)
+				b.dispensable = append(b.dispensable, key)
 			}
 		}
 	}
@@ -77,6 +79,47 @@ func (b *blueprint) drawLeftover(key, topic string, vpc engine.Ref[string]) {
 			engine.Add(b.Graph, key, topic, resource.Listener{Base: resource.Base{Account: b.account, Unwanted: true}, Balancer: arn.After(vpc), Port: int32(port)})
 		}
 	default:
-		resource.AddLeftover(b.Graph, b.account, key, topic, vpc)
+		resource.AddLeftover(b.Graph, b.account, key, "", topic, vpc)
 	}
+}
+
+// drawUnlisted deletes, with a VPC that CAPA made, what CAPA made in it and the spec does not lead to: surplus NAT
+// gateways, subnets that left the list, the group of a bastion that was turned off.
+func (b *blueprint) drawUnlisted() {
+	known := b.IDs(b.ledger)
+	draw := func(sort, topic, id string) {
+		if id != "" && !slices.Contains(known, id) {
+			resource.AddLeftover(b.Graph, b.account, resource.Key(sort, id), id, topic, b.vpc)
+		}
+	}
+	for _, n := range inheritable(b, b.facts.nats) {
+		if phase, _ := resource.NATStatus(n.AWS); phase < engine.Deleting {
+			allocation, _ := natAddress(n)
+			draw(resource.SortNATGateway, natTopic, n.ID)
+			draw(resource.SortAddress, natTopic, allocation)
+		}
+	}
+	for _, table := range inheritable(b, b.tables) {
+		if !resource.IsMain(table) {
+			draw(resource.SortRouteTable, routeTopic, table.ID)
+		}
+	}
+	for _, s := range inheritable(b, b.facts.subnets) {
+		draw(resource.SortSubnet, subnetTopic, s.ID)
+	}
+	for _, g := range inheritable(b, b.facts.groups) {
+		draw(resource.SortSecurityGroup, groupTopic, g.ID)
+	}
+	for _, lb := range b.facts.balancers {
+		for _, g := range inheritable(b, lb.targetGroups) {
+			if key := resource.Key(resource.SortTargetGroup, g.ID); lb.VPC == b.vpcID && !slices.Contains(known, g.ID) && !b.Has(key) {
+				engine.Add(b.Graph, key, balancerTopic, resource.TargetGroup{Base: resource.Base{Account: b.account, ID: g.ID}, VPC: b.vpc})
+			}
+		}
+	}
+}
+
+// inheritable returns what was made for a cluster of this name and carries no claim.
+func inheritable[T any](b *blueprint, items []client.Item[T]) []client.Item[T] {
+	return client.Where(items, func(i client.Item[T]) bool { return b.name.Owns(i.Tags) && i.Tags[client.ClaimTag] == "" })
 }

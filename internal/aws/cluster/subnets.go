@@ -134,8 +134,9 @@ func (s *subnet) roleKey() string {
 func (b *blueprint) drawSubnet(s *subnet) {
 	if !b.managed {
 		s.id = engine.Known(s.ResourceID)
-		if b.TagUsersSubnets {
-			engine.Add(b.Graph, resource.Key(sortDiscoveryTags, s.ResourceID), subnetTopic,
+		if key := resource.Key(sortDiscoveryTags, s.ResourceID); b.TagUsersSubnets && !b.Has(key) {
+			b.dispensable = append(b.dispensable, key) // The owner of a shared VPC may not allow them.
+			engine.Add(b.Graph, key, subnetTopic,
 				resource.DiscoveryTags{Account: b.account, Subnet: s.ResourceID, ClusterKey: b.name.ProviderKey(), RoleKey: s.roleKey()})
 		}
 		return

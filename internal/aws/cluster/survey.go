@@ -49,7 +49,7 @@ type existingBalancer struct {
 func (j *job) survey(ctx context.Context, ledger *engine.Ledger) (*facts, error) {
 	record, network := ledger.Resources[resource.SortVPC], j.spec.NetworkSpec
 	f := &facts{managed: true, vpcID: cmp.Or(record.ID, network.VPC.ID)}
-	if network.VPC.ID != "" && network.VPC.ID != f.vpcID {
+	if network.VPC.ID != "" && network.VPC.ID != f.vpcID && !controller.Deleting(j.obj) {
 		return nil, engine.Block(engine.ReasonImmutable, "network.vpc.id is %s, but the cluster already has %s; delete the cluster and create it anew", network.VPC.ID, f.vpcID)
 	}
 	var all errgroup.Group
@@ -72,7 +72,7 @@ func (j *job) survey(ctx context.Context, ledger *engine.Ledger) (*facts, error)
 
 // madeAll reports whether Capstan made the VPC and every listed subnet that exists.
 func madeAll(ledger *engine.Ledger, subnets infrav1.Subnets) bool {
-	made := func(key string) bool { return ledger.Resources[key].Attempt > 0 }
+	made := func(key string) bool { return ledger.Resources[key].Attempt > 0 && ledger.Resources[key].ID != "" }
 	return made(resource.SortVPC) && !slices.ContainsFunc(subnets, func(s infrav1.SubnetSpec) bool {
 		return convention.SubnetID(s) != "" && !made(resource.Key(resource.SortSubnet, s.ID))
 	})
@@ -89,7 +89,7 @@ func (j *job) surveyVPC(ctx context.Context, ledger *engine.Ledger, f *facts) er
 	if err := all.Wait(); err != nil {
 		return err
 	}
-	f.managed = ledger.Resources[resource.SortVPC].MayExist()
+	f.managed = ledger.Resources[resource.SortVPC].ID != ""
 	if len(vpcs) == 0 {
 		if f.managed || controller.Deleting(j.obj) {
 			return nil

@@ -12,8 +12,8 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// maxTagValue is AWS's limit.
-const maxTagValue = 256
+// maxTagValue is the limit of a filter's value, one below that of a tag's.
+const maxTagValue = 255
 
 // Base is what all tagged resources have.
 type Base struct {

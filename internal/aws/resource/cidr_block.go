@@ -119,8 +119,10 @@ func (r CIDRBlock) Keeps(self engine.Self, have engine.Found[Block]) bool {
 	return self.Attempt == 0 || have.Value.IPv6
 }
 
-// Delete leaves a range that someone has put subnets in.
 func (r CIDRBlock) Delete(ctx context.Context, _ engine.Self, have engine.Found[Block]) error {
 	_, err := r.Account.EC2.DisassociateVpcCidrBlock(ctx, &ec2.DisassociateVpcCidrBlockInput{AssociationId: &have.ID})
-	return client.IgnoreNotFound(client.Ignore(err, "InvalidCidrBlock.InUse", "DependencyViolation"))
+	if client.HasCode(err, "InvalidCidrBlock.InUse", "DependencyViolation") {
+		return engine.Leave("range %s stays, since it has subnets", have.Value.CIDR)
+	}
+	return client.IgnoreNotFound(err)
 }

@@ -36,7 +36,11 @@ func (r InternetGateway) Diff(self engine.Self, have engine.Found[client.Interne
 	attached := slices.ContainsFunc(have.Value.AWS.Attachments, func(a types.InternetGatewayAttachment) bool { return aws.ToString(a.VpcId) == vpc })
 	return slices.Concat(
 		when(!attached, "attach to "+vpc, func(ctx context.Context) error {
-			return client.Err(r.Account.EC2.AttachInternetGateway(ctx, &ec2.AttachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc}))
+			_, err := r.Account.EC2.AttachInternetGateway(ctx, &ec2.AttachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
+			if client.HasCode(err, "Resource.AlreadyAssociated") {
+				return engine.Wait("either reads lag, or one of the two is attached to something else: %w", err)
+			}
+			return err
 		}),
 		retagEC2(r.Base, self, have.Value),
 	)

@@ -33,11 +33,13 @@ func SplitKey(key string) (sort, name string) {
 	return sort, name
 }
 
-// AddLeftover puts a resource in the graph for deletion, knowing only its key. It returns nil for a sort that needs
-// more than that. The VPC, if given, outlasts the resource.
-func AddLeftover(g *engine.Graph, account *client.Account, key, topic string, vpc engine.Ref[string]) engine.Dependency {
-	base := Base{Account: account, Unwanted: true}
+// AddLeftover puts a resource in the graph for deletion, knowing only its key and perhaps its ID. It returns nil for a
+// sort that needs more than that. The VPC outlasts the resource.
+func AddLeftover(g *engine.Graph, account *client.Account, key, id, topic string, vpc engine.Ref[string]) engine.Dependency {
+	base := Base{Account: account, ID: id, Unwanted: true}
 	switch sort, _ := SplitKey(key); sort {
+	case SortVPC:
+		return engine.Add(g, key, topic, VPC{Base: base})
 	case SortSubnet:
 		return engine.Add(g, key, topic, Subnet{Base: base, VPC: vpc})
 	case SortInternetGateway:

@@ -22,6 +22,9 @@ type RouteTable struct {
 	Routes      engine.Ref[[]Route]
 }
 
+// bypassed is the state of a table whose subnet the user has given another. That choice stands.
+const bypassed = "bypassed"
+
 // Route sends a CIDR to a gateway.
 type Route struct{ Destination, Target string }
 
@@ -50,7 +53,16 @@ func (r RouteTable) Needs() []engine.Dependency {
 func (r RouteTable) Traits() engine.Traits { return r.withToken() }
 
 func (r RouteTable) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.RouteTable], error) {
-	return observe(ctx, r.Account.RouteTables, self, alwaysReady)
+	all, err := observe(ctx, r.Account.RouteTables, self, alwaysReady)
+	subnet := r.Subnet.Get()
+	if len(all) != 1 || subnet == "" || Serves(all[0].Value, subnet) {
+		return all, err
+	}
+	tables, err := r.Account.RouteTables.ByVPC(ctx, all[0].Value.VPC)
+	if slices.ContainsFunc(tables, func(t client.RouteTable) bool { return Serves(t, subnet) }) {
+		all[0].State = bypassed
+	}
+	return all, err
 }
 
 func (r RouteTable) Create(ctx context.Context, self engine.Self) (engine.Found[client.RouteTable], error) {
@@ -67,7 +79,7 @@ func (r RouteTable) Diff(self engine.Self, have engine.Found[client.RouteTable])
 	}
 	subnet := r.Subnet.Get()
 	return slices.Concat(changes,
-		when(!Serves(have.Value, subnet), "associate with "+subnet, func(ctx context.Context) error {
+		when(!Serves(have.Value, subnet) && have.State != bypassed, "associate with "+subnet, func(ctx context.Context) error {
 			return client.Err(r.Account.EC2.AssociateRouteTable(ctx, &ec2.AssociateRouteTableInput{RouteTableId: &have.ID, SubnetId: &subnet}))
 		}),
 		retagEC2(r.Base, self, have.Value),
