@@ -8,9 +8,11 @@ import (
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/service/sts"
+	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/go-logr/logr/funcr"
 	"github.com/spf13/pflag"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
 )
 
 func parseFlags(args ...string) (Options, error) {
@@ -93,10 +95,14 @@ func TestServiceEndpoints(t *testing.T) {
 	if !maps.Equal(opts.ServiceEndpoints, want) {
 		t.Errorf("got %v, want %v", opts.ServiceEndpoints, want)
 	}
-	// The SDK looks at no other source when only the variable for all services is set.
-	t.Setenv("AWS_ENDPOINT_URL_STS", "")
-	client := sts.NewFromConfig(aws.Config{ConfigSources: []any{opts.ServiceEndpoints}})
-	if got := aws.ToString(client.Options().BaseEndpoint); got != want["STS"].URL {
-		t.Errorf("the SDK would call %q", got)
+	pool := client.Pool{
+		Config: aws.Config{Credentials: credentials.NewStaticCredentialsProvider("dummy", "dummy", "")}, Endpoints: client.Endpoints(opts.ServiceEndpoints),
+	}
+	account, err := pool.Session(client.Identity{}, "c").Open(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := account.EC2.Options(); aws.ToString(got.BaseEndpoint) != want["EC2"].URL || got.Region != "b" {
+		t.Errorf("the SDK would call %q, and sign for %s", aws.ToString(got.BaseEndpoint), got.Region)
 	}
 }
