@@ -75,7 +75,6 @@ func TestWhatAWorkloadLeftDoesNotBlockItsVPC(t *testing.T) {
 	w.addServiceBalancer("network", public, ofAService, back)
 	ofTheController := tags{"elbv2.k8s.aws/cluster": "demo"}
 	w.addServiceBalancer("ingress", public, ofTheController, w.addGroup(c.vpcID(), "k8s-traffic", ofTheController))
-	w.restart() // A manager reuses its reads for a few seconds.
 	c.leave()
 }
 
@@ -117,7 +116,6 @@ func TestCollectingCanBeLimited(t *testing.T) {
 			c.obj.Annotations = tc.annotations
 			c.create().provisioned()
 			w.addServices("web", n, ofAService)
-			w.restart() // A manager reuses its reads for a few seconds.
 			c.remove()
 			// The classic load balancer goes in every case, as it does under CAPA.
 			left := where(w.account.Inventory(), func(i sandbox.Item) bool { return i.Tags[serviceNameTag] != "" })

@@ -58,7 +58,7 @@ func (b *blueprint) drawCollection() {
 	base, vpc := resource.Base{Account: b.account}, b.vpc
 	if b.collects(infrav1.GCTaskSecurityGroup) {
 		vpc = vpc.After(engine.Add(b.Graph, "abandoned/security-groups", groupTopic, resource.Abandoned[types.SecurityGroup]{
-			VPC: vpc, List: b.account.SecurityGroups.ByVPC, Remove: resource.SecurityGroup{Base: base}.Dismantle,
+			VPC: vpc, List: b.groupsNow, Remove: resource.SecurityGroup{Base: base}.Dismantle,
 			Pick: func(tags client.Tags) bool { return b.leftByProvider(tags) || b.leftByController(tags) },
 		}))
 	}
@@ -77,6 +77,11 @@ func (b *blueprint) drawCollection() {
 	engine.Add(b.Graph, "abandoned/classic-load-balancers", balancerTopic, resource.Abandoned[client.BalancerFacts]{
 		VPC: vpc, List: b.others(b.account.ClassicBalancers.Get), Pick: b.leftByProvider, Remove: resource.ClassicBalancer{Balancer: resource.Balancer{Base: base}}.Delete,
 	})
+}
+
+// groupsNow reads afresh: a group that a recent read misses would stay for good in a VPC that is the user's.
+func (b *blueprint) groupsNow(ctx context.Context, vpc string) ([]client.SecurityGroup, error) {
+	return b.account.SecurityGroups.List(ctx, client.Filter("vpc-id", vpc))
 }
 
 type balancerList = func(context.Context, string) ([]client.Balancer, error)
