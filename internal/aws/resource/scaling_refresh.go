@@ -94,8 +94,11 @@ func (r *Roll) lastBegun(record engine.Record) (last string, since int) {
 		if newer < 0 {
 			newer = len(r.refreshes)
 		}
-		rank := slices.Index([]string{r.goal(), record.Memo}, goal)
-		if goal == record.Memo {
+		rank := 0
+		switch goal {
+		case record.Memo:
+			rank = 2
+		case r.goal():
 			rank = 1
 		}
 		switch {

@@ -1,0 +1,109 @@
+package aws_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const largerPool = `spec: {awsLaunchTemplate: {instanceType: t3.xlarge}}`
+
+func TestARotatedTokenMakesAVersionAndNoRoll(t *testing.T) {
+	w := newWorld(t)
+	p := w.cluster("").pool("")
+	for version := 2; version <= 6; version++ {
+		p.rotate(fmt.Sprint("token-", version))
+		p.awaitVersion(version)
+		if version == 3 {
+			p.scale(3)
+		}
+	}
+	equal(w, "user data", p.userData(), "token-6")
+	eventuallyEqual(w, "the default, a member's, the last but one and the latest version", p.versionNumbers, []int64{1, 3, 5, 6})
+	equal(w, "refreshes", p.rolls(), "")
+	w.wantUnsaid(joinToken, "token-6")
+}
+
+func TestAPoolRollsWhenAChangeReachesAnInstance(t *testing.T) {
+	w := newWorld(t)
+	p := w.cluster("").pool(`refreshPreferences: {strategy: Rolling, instanceWarmup: 10, minHealthyPercentage: 50, maxHealthyPercentage: 150}`)
+	const mixed = `spec: {mixedInstancesPolicy: {overrides: [%s]}}`
+	rolls := 0
+	for _, step := range []struct {
+		patch string
+		rolls bool
+	}{
+		{`spec: {maxSize: 6, awsLaunchTemplate: {marketType: OnDemand, enclaveOptions: {enabled: false}, instanceMetadataOptions: {}}}`, false},
+		{largerPool, true},
+		{`spec: {awsLaunchTemplate: {rootVolume: {size: 40}}}`, true},
+		{`spec: {additionalTags: {team: blue}}`, true},
+		{fmt.Sprintf(mixed, `{instanceType: m5.large}, {instanceType: t3.xlarge}`), false},
+		{fmt.Sprintf(mixed, `{instanceType: m5.large}`), true},
+		{`spec: {mixedInstancesPolicy: null, awsLaunchTemplate: {marketType: Spot}}`, true},
+		{`spec: {refreshPreferences: {disable: true}, awsLaunchTemplate: {sshKeyName: ops}}`, false},
+	} {
+		since := w.record()
+		p.patch(step.patch)
+		w.eventually("the edit is applied", func() bool { return len(since().writes()) > 0 })
+		if step.rolls {
+			rolls++
+		} else {
+			time.Sleep(lull / 4)
+		}
+		p.awaitRolls(strings.TrimSpace(strings.Repeat("Successful ", rolls)))
+	}
+	equal(w, "instance types", p.instanceTypes(), []string{"t3.xlarge", "t3.xlarge"})
+	equal(w, "the market", p.instances()[0].InstanceLifecycle, types.InstanceLifecycleTypeSpot)
+	last := p.refreshes()[0].Preferences
+	equal(w, "preferences", []int32{*last.InstanceWarmup, *last.MinHealthyPercentage, *last.MaxHealthyPercentage}, []int32{10, 50, 150})
+	p.wantQuiet()
+}
+
+func TestAnOwedRollSurvives(t *testing.T) {
+	t.Parallel()
+	for name, edit := range map[string]func(*infrav1.AWSMachinePool){
+		"a move":        func(*infrav1.AWSMachinePool) {},
+		"a lost ledger": func(saved *infrav1.AWSMachinePool) { delete(saved.Annotations, engine.LedgerAnnotation) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t)
+			p := w.cluster("").pool("")
+			relent := w.refuse("StartInstanceRefresh", "AccessDenied")
+			p.patch(`spec: {awsLaunchTemplate: {sshKeyName: ops}}`)
+			p.awaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "AccessDenied")
+			w.stop()
+			saved := p.manifest()
+			edit(saved)
+			p.replace(saved)
+			relent()
+			w.start()
+			p.awaitRolls("Successful")
+			equal(w, "versions", p.versionNumbers(), []int64{1, 2})
+			equal(w, "groups", len(w.ids("auto-scaling-group")), 1)
+		})
+	}
+}
+
+func TestAnOutdatedRefreshIsCancelledAndAFailedOneReported(t *testing.T) {
+	w := newWorld(t, func(s *setup) { s.cloud.Durations.InstanceStop = time.Second })
+	p := w.cluster("").pool("")
+	held := []string{"InstanceRefresh"}
+	call(w, w.scaling.SuspendProcesses, autoscaling.SuspendProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
+	p.patch(largerPool)
+	p.awaitRolls("InProgress")
+	p.rotate("another-token")
+	p.awaitVersion(3)
+	p.patch(`spec: {awsLaunchTemplate: {ami: {id: ami-0123456789abcdef0}}}`)
+	p.awaitRolls("InProgress Cancelled")
+	call(w, w.scaling.ResumeProcesses, autoscaling.ResumeProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
+	p.awaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "Failed", "ami-0123456789abcdef0")
+	p.patch(`spec: {awsLaunchTemplate: {ami: null}}`)
+	p.awaitRolls("Successful Failed Cancelled")
+}
