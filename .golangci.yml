@@ -6,12 +6,20 @@ run:
 formatters:
   enable: [gofmt]
 
+issues:
+  max-same-issues: 0
+
 linters:
   default: none
   # `go vet` runs beside this, and shares its results with `go test`.
   enable: [bodyclose, copyloopvar, depguard, errcheck, errorlint, ineffassign, misspell, nolintlint, staticcheck, unconvert, unused, usestdlibvars]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # CAPA's stored objects have the conditions and addresses of Cluster API's older contract.
+      - {linters: [staticcheck], text: 'SA1019: "sigs.k8s.io/cluster-api/api/core/v1beta1"'}
+      # Each condition type is followed by its reasons, which are plain strings.
+      - {linters: [staticcheck], path: ^api/, text: SA9004}
   settings:
     # Imports point one way: cli, kinds, controller and resource, client and engine.
     depguard:

@@ -4,6 +4,7 @@ package controller
 
 import (
 	"context"
+	"time"
 
 	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
@@ -46,6 +47,12 @@ type Job interface {
 	Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error)
 	// Report writes results into the object. It may give the outcomes' errors more telling reasons.
 	Report(outcomes []engine.Outcome)
+}
+
+// Perishable is a Job whose result can go stale with nothing to watch for.
+type Perishable interface {
+	// ValidFor returns how soon the next pass is due at the latest, or zero for no limit.
+	ValidFor() time.Duration
 }
 
 // Topic is a condition, and the reasons that it takes.

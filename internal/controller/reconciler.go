@@ -114,7 +114,11 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 		return 0, d.commitEdits(ctx)
 	}
 	err = d.commit(ctx)
-	return r.nextPass(obj, result), err
+	next := r.nextPass(obj, result)
+	if perishable, ok := job.(Perishable); ok && perishable.ValidFor() > 0 {
+		next = min(next, perishable.ValidFor())
+	}
+	return next, err
 }
 
 // run takes the object from its claim to the engine's outcomes.

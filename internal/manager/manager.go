@@ -116,7 +116,7 @@ func cacheOptions(opts Options) cache.Options {
 
 // addServing registers the webhooks and the probes.
 func addServing(mgr ctrl.Manager, opts Options) error {
-	ready := healthz.Checker(healthz.Ping)
+	ready := healthz.Ping
 	if opts.WebhookPort != 0 {
 		// The manager starts the webhook server only once it has been asked for.
 		server := mgr.GetWebhookServer()

@@ -28,7 +28,7 @@ func (p *Plane) await(ctx context.Context, what string, check func(context.Conte
 		case failure := <-p.failures:
 			return failure
 		case <-ctx.Done():
-			return fmt.Errorf("waiting for %s (%v): %w", what, err, context.Cause(ctx))
+			return fmt.Errorf("waiting for %s (%w): %w", what, err, context.Cause(ctx))
 		case <-time.After(pollInterval):
 		}
 	}

@@ -95,6 +95,8 @@ func TestAMachineFollowsItsSpec(t *testing.T) {
 
 	m.patch(`spec: {privateDnsName: {enableResourceNameDnsARecord: false}}`)
 	eventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA false")
+	m.patch(`spec: {privateDnsName: {enableResourceNameDnsAAAARecord: true}}`)
+	eventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA true")
 	call(w, w.ec2.ModifyInstanceMetadataOptions, ec2.ModifyInstanceMetadataOptionsInput{InstanceId: i.InstanceId, HttpTokens: types.HttpTokensStateOptional})
 	eventuallyEqual(w, "metadata options after drift", m.metadataOptions, metadata)
 	w.resync()
@@ -111,12 +113,16 @@ func TestVolumes(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
 	m := c.machine("a", `
-		rootVolume: {size: 40, type: gp3, iops: 4000, throughput: 250, encrypted: true}
-		nonRootVolumes: [{deviceName: /dev/sdb, size: 100, type: io2, iops: 500, encryptionKey: alias/etcd}]`)
+		rootVolume: {size: 40, type: gp3, iops: 4000, throughput: 250, encrypted: true, encryptionKey: alias/root}
+		nonRootVolumes: [{deviceName: /dev/sdb, size: 100, type: io2, iops: 500, encryptionKey: alias/etcd}, {deviceName: /dev/sdc, size: 8, type: gp3, iops: 3000, throughput: 200, encrypted: true}]`)
 	equal(w, "volumes", each(m.volumes(), func(v types.Volume) string {
 		return fmt.Sprintf("%s %d GiB %s, %d IOPS, %d MiB/s, encrypted %t %s", *v.Attachments[0].Device, *v.Size, v.VolumeType,
 			aws.ToInt32(v.Iops), aws.ToInt32(v.Throughput), *v.Encrypted, aws.ToString(v.KmsKeyId))
-	}), []string{"/dev/sda1 40 GiB gp3, 4000 IOPS, 250 MiB/s, encrypted true ", "/dev/sdb 100 GiB io2, 500 IOPS, 0 MiB/s, encrypted true alias/etcd"})
+	}), []string{
+		"/dev/sda1 40 GiB gp3, 4000 IOPS, 250 MiB/s, encrypted true alias/root",
+		"/dev/sdb 100 GiB io2, 500 IOPS, 0 MiB/s, encrypted true alias/etcd",
+		"/dev/sdc 8 GiB gp3, 3000 IOPS, 200 MiB/s, encrypted true ",
+	})
 	m.remove()
 	equal(w, "volumes once the machine is gone", w.ids("volume"), nil)
 

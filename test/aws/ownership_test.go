@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/secretsmanager"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 )
@@ -89,4 +90,25 @@ func TestWhatCAPAMadeAndTheSpecDoesNotNameGoesWithItsVPC(t *testing.T) {
 	equal(w, "what survives the takeover", where(w.everything(), func(id string) bool { return slices.Contains(before, id) }), before)
 	c.remove()
 	w.wantEmptyCloud()
+}
+
+func TestAMachineThatCAPALaunchedKeepsItsInstanceAndItsBootstrapData(t *testing.T) {
+	const prefix = "aws.cluster.x-k8s.io/675fb5ba"
+	w := newWorld(t)
+	c := w.cluster("")
+	id := *call(w, w.ec2.RunInstances, ec2.RunInstancesInput{
+		ImageId: new(w.stockImage("v1.32.0")), InstanceType: "t3.large", MinCount: new(int32(1)), MaxCount: new(int32(1)),
+		SubnetId: new(c.subnet("private", zoneA).ResourceID), SecurityGroupIds: []string{c.groupID("node"), c.groupID("lb")},
+	}).Instances[0].InstanceId
+	for _, piece := range []string{"-0", "-1"} {
+		call(w, w.secrets.CreateSecret, secretsmanager.CreateSecretInput{Name: new(prefix + piece), SecretBinary: []byte("data")})
+	}
+	since := w.record()
+
+	m := c.machine("old", "{providerID: 'aws:///us-east-1a/"+id+"', instanceID: "+id+", cloudInit: {secretPrefix: "+prefix+", secretCount: 2}}")
+	equal(w, "writes", since().writes(), []string{"CreateTags"})
+	m.join()
+	equal(w, "secrets once the node has joined", w.ids("secret"), nil)
+	m.remove()
+	equal(w, "instances", w.ids("instance"), nil)
 }

@@ -107,3 +107,20 @@ func TestAnOutdatedRefreshIsCancelledAndAFailedOneReported(t *testing.T) {
 	p.patch(`spec: {awsLaunchTemplate: {ami: null}}`)
 	p.awaitRolls("Successful Failed Cancelled")
 }
+
+func TestJoinTokensStayFreshWhileTheImageCannotBeFound(t *testing.T) {
+	w := newWorld(t)
+	p := w.cluster("").pool("")
+	image := *p.latest().ImageId
+	p.patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: nowhere, instanceType: m5.large}}`)
+	p.awaitFalse(infrav1.LaunchTemplateReadyCondition, infrav1.LaunchTemplateReconcileFailedReason, "nowhere")
+	p.rotate("another-token")
+	p.awaitVersion(2)
+	equal(w, "the user data", p.userData(), "another-token")
+	equal(w, "the image", *p.latest().ImageId, image)
+	equal(w, "refreshes", p.rolls(), "")
+
+	p.patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: null}}`)
+	p.awaitRolls("Successful")
+	equal(w, "the instance type", p.latest().InstanceType, "m5.large")
+}

@@ -124,8 +124,10 @@ func TestAPoolThatSomeoneElseScales(t *testing.T) {
 	p.patch(`spec: {maxSize: 8}`)
 	eventuallyEqual(w, "the group's maximum", func() int32 { return *p.group().MaxSize }, 8)
 	equal(w, "members", len(p.ready().members()), 4)
-	for _, c := range w.account.Calls() {
-		equal(w, "the desired capacity in "+c.Action, c.Params.Get("DesiredCapacity"), "")
+	all := calls(w.account.Calls())
+	equal(w, "the size that the group starts with", only(w, "create", all.of("CreateAutoScalingGroup")).Params.Get("DesiredCapacity"), "2")
+	for _, c := range all.of("UpdateAutoScalingGroup") {
+		equal(w, "the desired capacity in an update", c.Params.Get("DesiredCapacity"), "")
 	}
 }
 

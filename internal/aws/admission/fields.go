@@ -36,7 +36,12 @@ func (r *report) reference(path *field.Path, ref infrav1.AWSResourceReference) {
 	hasID, hasFilters := ptr.Deref(ref.ID, "") != "", len(ref.Filters) > 0
 	r.requireIf(!hasID && !hasFilters, path, "give an id or filters")
 	r.forbidIf(hasID && hasFilters, path, "has both an id and filters; remove one of the two")
-	for i, filter := range ref.Filters {
+	r.filters(path, ref.Filters)
+}
+
+// filters checks those of the reference at path.
+func (r *report) filters(path *field.Path, filters []infrav1.Filter) {
+	for i, filter := range filters {
 		at := path.Child("filters").Index(i)
 		r.requireIf(filter.Name == "", at.Child("name"), "a filter needs a name, such as tag:Name")
 		r.requireIf(len(filter.Values) == 0, at.Child("values"), "a filter needs at least one value")

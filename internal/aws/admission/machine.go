@@ -96,7 +96,9 @@ var machineRoles = []infrav1.SecurityGroupRole{infrav1.SecurityGroupNode, infrav
 
 func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if spec.Subnet != nil {
-		r.reference(path.Child("subnet"), *spec.Subnet)
+		// CAPA takes an id with filters here, which must both match, and charts often render an empty reference.
+		r.filters(path.Child("subnet"), spec.Subnet.Filters)
+		r.warnIf(ptr.Deref(spec.Subnet.ID, "") == "" && len(spec.Subnet.Filters) == 0, path.Child("subnet"), "has neither an id nor filters, so the default subnet is used")
 	}
 	for i, group := range spec.AdditionalSecurityGroups {
 		r.reference(path.Child("additionalSecurityGroups").Index(i), group)

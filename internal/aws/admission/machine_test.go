@@ -11,8 +11,8 @@ func TestMachineRules(t *testing.T) {
 	const pool = "elasticIpPool: {publicIpv4Pool: ipv4pool-ec2-1, publicIpv4PoolFallbackOrder: none}"
 	checks := []check{
 		{name: "references", obj: "subnet: {id: a}, additionalSecurityGroups: [{id: a}, {filters: [{name: a, values: [b]}]}]"},
-		{name: "both", obj: "subnet: {id: a, filters: [{name: a, values: [b]}]}", errors: "subnet"},
-		{name: "neither", obj: `subnet: {}, additionalSecurityGroups: [{id: ""}]`, errors: "subnet additionalSecurityGroups[0]"},
+		{name: "both", obj: "subnet: {id: a, filters: [{name: a, values: [b]}]}, additionalSecurityGroups: [{id: a, filters: [{name: a, values: [b]}]}]", errors: "additionalSecurityGroups[0]"},
+		{name: "neither", obj: `subnet: {}, additionalSecurityGroups: [{id: ""}]`, errors: "additionalSecurityGroups[0]", warnings: "subnet"},
 		{name: "empty filter", obj: "subnet: {filters: [{}]}", errors: "subnet.filters[0].name subnet.filters[0].values"},
 		{name: "address pool", obj: pool + ", publicIP: true"},
 		{name: "address pool without an address", obj: pool, errors: "publicIP"},

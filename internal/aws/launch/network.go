@@ -24,10 +24,15 @@ type Subnet struct {
 }
 
 // ListedSubnets returns the AWSCluster's subnets that may be chosen by default, in its order.
-func (h *Home) ListedSubnets() []Subnet {
+func (h *Home) ListedSubnets() []Subnet { return h.listedSubnets(false) }
+
+// ListedSubnetsWithEdge also returns those in Local and Wavelength zones, for a spec that names its zones.
+func (h *Home) ListedSubnetsWithEdge() []Subnet { return h.listedSubnets(true) }
+
+func (h *Home) listedSubnets(edge bool) []Subnet {
 	var subnets []Subnet
 	for _, s := range h.Infra.Spec.NetworkSpec.Subnets {
-		if id := convention.SubnetID(s); id != "" && !s.IsEdge() && !convention.IsSecondary(client.Tags(s.Tags)) {
+		if id := convention.SubnetID(s); id != "" && (edge || !s.IsEdge()) && !convention.IsSecondary(client.Tags(s.Tags)) {
 			subnets = append(subnets, Subnet{ID: id, Zone: s.AvailabilityZone, Public: s.IsPublic, IPv6: s.IsIPv6})
 		}
 	}

@@ -80,7 +80,7 @@ func (j *job) matchingSubnets(ctx context.Context) ([]launch.Subnet, error) {
 	ipv6 := j.wantsPrimaryIPv6(false)
 	ref := j.spec.Subnet
 	explicit := ref != nil && (aws.ToString(ref.ID) != "" || len(ref.Filters) > 0)
-	all, source := j.ListedSubnets(), "the AWSCluster's subnets"
+	all, source := j.listedSubnets(), "the AWSCluster's subnets"
 	if explicit {
 		var err error
 		if all, err = j.Subnets(ctx, "subnet", *ref); err != nil {
@@ -154,4 +154,12 @@ func (j *job) drawPlacement(ready ...engine.Dependency) (subnet engine.Ref[launc
 	}
 	j.candidates[resource.SortInstance] = subnets
 	return j.candidate(resource.SortInstance, subnets), host
+}
+
+// listedSubnets reaches into an edge zone only if the Machine asks for that zone.
+func (j *job) listedSubnets() []launch.Subnet {
+	if j.owner.zone != "" {
+		return j.ListedSubnetsWithEdge()
+	}
+	return j.ListedSubnets()
 }

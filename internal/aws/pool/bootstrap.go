@@ -32,6 +32,7 @@ func (j *job) drawBoot(ctx context.Context) engine.Ref[resource.Boot] {
 	if err != nil {
 		return engine.Lookup(j.graph, bootKey, templateTopic, engine.Failing[resource.Boot](err))
 	}
+	boot.Delivery = engine.Digest(ignition)
 	born := j.obj.CreationTimestamp.Time
 	object.Renewal = time.Since(born).Truncate(renewal).String()
 	stored := engine.Add(j.graph, resource.Key(sortData, engine.Digest(object.At.String())), templateTopic, object)
@@ -59,4 +60,13 @@ func (j *job) drawOldObjects(after ...engine.Dependency) error {
 		engine.Add(j.graph, key, templateTopic, object)
 	}
 	return nil
+}
+
+// ValidFor brings a pool with a presigned URL back in time to sign another. A URL also ends with the credentials that
+// signed it, and those are renewed only in their last minutes.
+func (j *job) ValidFor() time.Duration {
+	if ignition := j.spec.Ignition; ignition == nil || ignition.StorageType == infrav1.IgnitionStorageTypeOptionUnencryptedUserData {
+		return 0
+	}
+	return min(j.PresignedLifetime()/4, 2*time.Minute)
 }

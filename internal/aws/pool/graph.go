@@ -3,6 +3,8 @@ package pool
 import (
 	"context"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
+
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/convention"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
@@ -24,11 +26,13 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 		return j.graph, j.drawDeletion()
 	}
 	var name engine.Ref[string]
-	if !j.recorded(resource.SortLaunchTemplate) || !j.recorded(resource.SortScalingGroup) {
-		name = engine.Lookup(j.graph, "name-lookup", groupTopic, j.freeName)
+	// Lookups must not read the ledger themselves: other branches write to it meanwhile.
+	if ownTemplate, ownGroup := ledger.Resources[resource.SortLaunchTemplate].ID, ledger.Resources[resource.SortScalingGroup].ID; ownTemplate == "" || ownGroup == "" {
+		name = engine.Lookup(j.graph, "name-lookup", groupTopic, func(ctx context.Context) (string, error) { return j.freeName(ctx, ownTemplate, ownGroup) })
 	}
 	subnets := engine.Lookup(j.graph, "subnet-lookup", groupTopic, j.subnets)
-	data := j.drawData(ctx, subnets)
+	boot := j.drawBoot(ctx)
+	data := j.drawData(boot, subnets)
 
 	// What is on record is observed whatever becomes of the lookups, so that its members are still published.
 	template := resource.LaunchTemplate{Base: j.base()}
@@ -37,16 +41,17 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 	}
 	j.template = engine.Add(j.graph, resource.SortLaunchTemplate, templateTopic, template)
 	versions := engine.Add(j.graph, versionKey, templateTopic, &resource.TemplateVersion{
-		Account: j.Account, Template: j.template.ID(), Data: data, Group: ledger.Resources[resource.SortScalingGroup].ID,
+		Account: j.Account, Template: j.template.ID(), Data: data, Boot: boot, Group: ledger.Resources[resource.SortScalingGroup].ID,
+		NamedImage: aws.ToString(j.spec.AWSLaunchTemplate.AMI.ID) != "",
 	})
 	group := j.scalingGroup()
-	group.Template, group.Subnets = j.template.ID().After(versions), engine.Map(subnets, subnetIDs)
+	group.Template, group.Subnets = j.template.ID().After(versions, data), engine.Map(subnets, subnetIDs)
 	group.Size = engine.Lookup(j.graph, "size", groupTopic, j.size)
 	if !group.Recorded {
 		group.Name = name
 	}
 	j.group = engine.Add(j.graph, resource.SortScalingGroup, groupTopic, group)
-	engine.Add(j.graph, rollKey, rollTopic, j.roll(versions.Value()))
+	engine.Add(j.graph, rollKey, rollTopic, j.roll(versions.Value().After(data)))
 	j.drawGroupParts()
 	return j.graph, j.drawOldObjects(versions)
 }

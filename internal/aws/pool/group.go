@@ -42,7 +42,7 @@ func narrow(n *int64) *int32 {
 
 func (j *job) size(context.Context) (resource.Size, error) {
 	size, replicas := resource.Size{Min: j.spec.MinSize, Max: j.spec.MaxSize}, j.owner.replicas
-	if j.owner.external {
+	if size.Initial = min(max(replicas, size.Min), size.Max); j.owner.external {
 		return size, nil
 	}
 	if replicas < size.Min || replicas > size.Max {
@@ -69,7 +69,7 @@ func (j *job) subnets(ctx context.Context) ([]launch.Subnet, error) {
 		return private, nil
 	}
 	exposure := ptr.Deref(j.spec.AvailabilityZoneSubnetType, infrav1.AZSubnetTypeAll)
-	fitting := client.Where(j.ListedSubnets(), func(s launch.Subnet) bool {
+	fitting := client.Where(j.ListedSubnetsWithEdge(), func(s launch.Subnet) bool {
 		return slices.Contains(zones, s.Zone) && (exposure == infrav1.AZSubnetTypeAll || s.Public == (exposure == infrav1.AZSubnetTypePublic))
 	})
 	if bare := engine.Without(zones, client.Each(fitting, func(s launch.Subnet) string { return s.Zone })); len(bare) > 0 {

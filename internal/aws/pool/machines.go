@@ -132,7 +132,7 @@ func (r machines) left(have roster, members []string) (doomed []kube.Object, unl
 		id := instanceOf(m)
 		switch instance := have.instances[id]; {
 		case slices.Contains(members, id):
-		case isAlive(instance) && instance.Tags[groupTag] != "":
+		case isActive(instance) && instance.Tags[groupTag] == r.group.Get().ID:
 			unlisted = append(unlisted, id)
 		default:
 			gone = append(gone, m)
@@ -193,6 +193,7 @@ func (r machines) machineFor(instance client.Instance) *infrav1.AWSMachine {
 	}
 	return &infrav1.AWSMachine{Spec: specOf(instance.AWS), ObjectMeta: metav1.ObjectMeta{
 		Namespace: j.Namespace, Name: shorten(j.obj.Name, validation.LabelValueMaxLength-len(instance.ID)-1) + "-" + instance.ID, Labels: labels,
+		Annotations: map[string]string{groupAnnotation: r.group.Get().ID},
 		// The controller's place among the owners is for the Machine.
 		OwnerReferences: []metav1.OwnerReference{{APIVersion: infrav1.GroupVersion.String(), Kind: kindName, Name: j.obj.Name, UID: j.obj.UID}},
 	}}

@@ -22,6 +22,8 @@ const (
 	instanceTopic = string(infrav1.InstanceReadyCondition)
 	// groupTag is on an instance for as long as it is in a group. Only AWS can set it.
 	groupTag = "aws:autoscaling:groupName"
+	// groupAnnotation on a member's AWSMachine names its group.
+	groupAnnotation = "capstan.infra/scaling-group"
 )
 
 // WithMembers returns the AWSMachine kind, with a job of their own for the AWSMachines that stand for a pool's members.
@@ -35,7 +37,7 @@ func WithMembers(kind controller.Kind[*infrav1.AWSMachine], accounts identity.Ac
 		if err != nil {
 			return nil, err
 		}
-		return &member{Home: home, obj: obj, id: instanceOf(*obj)}, nil
+		return &member{Home: home, obj: obj, id: instanceOf(*obj), group: obj.Annotations[groupAnnotation]}, nil
 	}
 	return kind
 }
@@ -55,12 +57,20 @@ func isAlive(instance client.Instance) bool {
 	return instance.ID != "" && phase < engine.Deleting
 }
 
+// isActive is false also for a stopped instance, such as one that went back to a warm pool.
+func isActive(instance client.Instance) bool {
+	phase, _ := resource.InstanceStatus(instance.AWS)
+	return instance.ID != "" && phase < engine.Stalled
+}
+
 // member is one pass over the AWSMachine of a pool's member. It shows the instance and never changes it, but deleting
 // the object terminates it.
 type member struct {
 	*launch.Home
 	obj *infrav1.AWSMachine
 	id  string
+	// group is empty for an AWSMachine that CAPA made.
+	group string
 
 	// instance is empty unless the pass has seen it.
 	instance client.Instance
@@ -88,9 +98,10 @@ func (m *member) Graph(context.Context, *engine.Ledger) (*engine.Graph, error) {
 	return g, nil
 }
 
-// isOurs is false for an instance that a user has detached from the group, and so keeps.
+// isOurs is false for an instance that a user has detached from the group, or moved to another.
 func (m *member) isOurs(instance client.Instance) bool {
-	return m.Name.Owns(instance.Tags) && instance.Tags[groupTag] != ""
+	group := instance.Tags[groupTag]
+	return m.Name.Owns(instance.Tags) && group != "" && (m.group == "" || m.group == group)
 }
 
 func (m *member) observe(ctx context.Context) (none client.Instance, err error) {

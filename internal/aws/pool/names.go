@@ -16,7 +16,7 @@ import (
 const minName, maxName = 3, 128
 
 // freeName returns the pool's name, unless something that is not the pool's has it.
-func (j *job) freeName(ctx context.Context) (string, error) {
+func (j *job) freeName(ctx context.Context, ownTemplate, ownGroup string) (string, error) {
 	name, suffix := j.obj.Name, "-"+engine.Digest(j.ledger.Claim)
 	distinct := shorten(name, maxName-len(suffix)) + suffix
 	if len(name) < minName || len(name) > maxName {
@@ -27,16 +27,16 @@ func (j *job) freeName(ctx context.Context) (string, error) {
 		return "", err
 	}
 	groups, err := j.Account.ScalingGroups.Get(ctx, name)
-	if anyForeign(j.ledger, resource.SortLaunchTemplate, templates) || anyForeign(j.ledger, resource.SortScalingGroup, groups) {
+	if anyForeign(templates, j.ledger.Claim, ownTemplate) || anyForeign(groups, j.ledger.Claim, ownGroup) {
 		return distinct, err
 	}
 	return name, err
 }
 
-func anyForeign[T any](ledger *engine.Ledger, key string, items []client.Item[T]) bool {
+func anyForeign[T any](items []client.Item[T], ownClaim, ownID string) bool {
 	return slices.ContainsFunc(items, func(i client.Item[T]) bool {
 		claim, _ := resource.ClaimOf(i.Tags)
-		return claim != ledger.Claim && i.ID != ledger.Resources[key].ID
+		return claim != ownClaim && i.ID != ownID
 	})
 }
 

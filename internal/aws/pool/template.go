@@ -16,7 +16,7 @@ import (
 )
 
 // drawData adds the lookups that the launch template needs.
-func (j *job) drawData(ctx context.Context, subnets engine.Ref[[]launch.Subnet]) engine.Ref[resource.TemplateData] {
+func (j *job) drawData(boot engine.Ref[resource.Boot], subnets engine.Ref[[]launch.Subnet]) engine.Ref[resource.TemplateData] {
 	t := j.spec.AWSLaunchTemplate
 	image := engine.Lookup(j.graph, "image-lookup", templateTopic, func(ctx context.Context) (launch.Image, error) {
 		return j.Image(ctx, launch.ImageSpec{
@@ -27,7 +27,6 @@ func (j *job) drawData(ctx context.Context, subnets engine.Ref[[]launch.Subnet])
 	groups := engine.Lookup(j.graph, "security-group-lookup", templateTopic, func(ctx context.Context) (launch.Groups, error) {
 		return j.Groups(ctx, false, t.AdditionalSecurityGroups)
 	})
-	boot := j.drawBoot(ctx)
 	data := engine.Derive(func() resource.TemplateData {
 		return resource.TemplateData{Settings: j.settings(image.Get(), groups.Get()), Boot: boot.Get()}
 	}, image, groups, boot)

@@ -41,6 +41,8 @@ type ScalingGroup struct {
 type Size struct {
 	Min, Max int32
 	Desired  *int32
+	// Initial is what a new group starts with, whoever scales it later.
+	Initial int32
 }
 
 // Pace holds a group's pauses, in seconds.
@@ -98,7 +100,7 @@ func (r ScalingGroup) Create(ctx context.Context, self engine.Self) (none engine
 	}
 	size := r.Size.Get()
 	in := &autoscaling.CreateAutoScalingGroupInput{
-		AutoScalingGroupName: &name, MinSize: &size.Min, MaxSize: &size.Max, DesiredCapacity: size.Desired,
+		AutoScalingGroupName: &name, MinSize: &size.Min, MaxSize: &size.Max, DesiredCapacity: &size.Initial,
 		VPCZoneIdentifier: aws.String(strings.Join(r.Subnets.Get(), ",")), CapacityRebalance: &r.Rebalance,
 		DefaultCooldown: &r.Pace.Cooldown, DefaultInstanceWarmup: &r.Pace.Warmup,
 		LifecycleHookSpecificationList: client.Each(r.Hooks, Hook.specification), Tags: r.tags(self).OnScalingGroup(name),

@@ -1,7 +1,6 @@
 package resource
 
 import (
-	"cmp"
 	"context"
 	"maps"
 
@@ -65,7 +64,7 @@ func (r GroupHooks) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[
 }
 
 func (r GroupHooks) Diff(self engine.Self, have engine.Found[map[string]Hook]) (changes []engine.Change) {
-	hooks := maps.Clone(have.Value)
+	hooks, edited := maps.Clone(have.Value), self.Unapplied(engine.Digest(r.Hooks))
 	drop := func(name string) {
 		if _, exists := hooks[name]; exists {
 			delete(hooks, name)
@@ -77,20 +76,22 @@ func (r GroupHooks) Diff(self engine.Self, have engine.Found[map[string]Hook]) (
 	}
 	for _, want := range r.Hooks {
 		// A put leaves alone what it does not name, so only a new hook can lack a setting that the old one has.
-		if old := hooks[want.Name]; want.Target == "" && old.Target != "" || want.Metadata == "" && old.Metadata != "" {
+		if old := hooks[want.Name]; edited && (want.Target == "" && old.Target != "" || want.Metadata == "" && old.Metadata != "") {
 			drop(want.Name)
 		}
-		if !want.matches(hooks[want.Name], self.Unapplied(engine.Digest(r.Hooks))) {
+		if !want.matches(hooks[want.Name], edited) {
 			changes = append(changes, r.putting(have.ID, want))
 		}
 	}
 	return changes
 }
 
-// matches compares two hooks. Notification settings that a read leaves out count only until they have been written.
+// matches compares two hooks. Notification settings count only until they have been written, since reads do not always
+// show them as they were given.
 func (h Hook) matches(have Hook, edited bool) bool {
 	if !edited {
-		have.Target, have.Role, have.Metadata = cmp.Or(have.Target, h.Target), cmp.Or(have.Role, h.Role), cmp.Or(have.Metadata, h.Metadata)
+		have.Transition, have.Result, have.Timeout = cmp.Or(have.Transition, h.Transition), cmp.Or(have.Result, h.Result), cmp.Or(have.Timeout, h.Timeout)
+		have.Target, have.Role, have.Metadata = h.Target, h.Role, h.Metadata
 	}
 	return h == have
 }

@@ -124,7 +124,8 @@ func (r *Roll) outdated(reached string) bool {
 		edition, _, _ := strings.Cut(reached, "+")
 		return misfit || edition != versions.Edition
 	}
-	return versions.Edition != "" && (misfit || slices.ContainsFunc(g.Instances, func(i types.Instance) bool {
+	// Without a goal on record, nothing says that a mixed group's types have changed since its members were launched.
+	return versions.Edition != "" && (misfit && g.MixedInstancesPolicy == nil || slices.ContainsFunc(g.Instances, func(i types.Instance) bool {
 		return versions.Editions[versionOf(i)] != versions.Edition
 	}))
 }

@@ -35,6 +35,8 @@ type Boot struct {
 	// Secret is the namespace and name of its Secret, and Hash the SHA-256 of the data there.
 	Secret, Hash string
 	UserData     []byte
+	// Delivery stands for the settings by which an instance fetches the data. Unlike new data, they call for a roll.
+	Delivery string
 }
 
 func (d TemplateData) request() types.RequestLaunchTemplateData {

@@ -28,12 +28,18 @@ type TemplateVersion struct {
 	aspect[Versions]
 	Account  *client.Account
 	Template engine.Ref[string]
-	Data     engine.Ref[TemplateData]
+	// Data may fail to resolve. Then the settings stay as they are, and Boot still keeps the join token fresh.
+	Data engine.Ref[TemplateData]
+	Boot engine.Ref[Boot]
+	// NamedImage means that the image was given, not looked up.
+	NamedImage bool
 	// Group names the group whose members' versions must stay, if there is one.
 	Group string
 
-	// kept is set by Observe if the template is to keep another controller's settings.
+	// kept is set by Observe if the template is to keep its settings: they are inherited, or the wanted ones are unknown.
 	kept bool
+	// memo is what Observe found on record.
+	memo string
 }
 
 // Versions are a template's versions as a pass found them.
@@ -48,11 +54,15 @@ type Versions struct {
 	spare []string
 }
 
-func (r *TemplateVersion) Needs() []engine.Dependency { return []engine.Dependency{r.Template, r.Data} }
+func (r *TemplateVersion) Needs() []engine.Dependency {
+	return []engine.Dependency{r.Template, r.Boot, r.Data.Tried()}
+}
 
 func (r *TemplateVersion) Traits() engine.Traits {
 	memo := r.want().digest()
-	if r.kept {
+	if !r.Data.Resolved() {
+		memo = r.memo
+	} else if r.kept {
 		memo = keptPrefix + memo
 	}
 	return engine.Traits{Part: true, Memo: memo}
@@ -78,19 +88,24 @@ func (r *TemplateVersion) Observe(ctx context.Context, self engine.Self) ([]engi
 	}
 	versions := sortVersions(all, running)
 	untouched := !slices.ContainsFunc(all, func(v types.LaunchTemplateVersion) bool { return editionOf(v) != "" })
-	if r.kept = untouched && keeps(self.Memo, r.want(), settingsOf(versions.data())); !r.kept {
-		versions.Edition = r.want().edition()
+	r.memo = self.Memo
+	if !r.Data.Resolved() {
+		r.kept, versions.Edition = true, editionOf(versions.latest)
+	} else if r.kept = untouched && r.keeps(settingsOf(versions.data())); !r.kept {
+		versions.Edition = r.want().edition() + r.Boot.Get().Delivery
 	}
 	return []engine.Found[Versions]{{ID: id, Value: versions}}, nil
 }
 
 // keeps reports whether an inherited template is to stay as it is: it does until the spec is edited. At first sight
 // only the settings that CAPA always kept in step can show an edit.
-func keeps(memo string, want, have settings) bool {
-	if memo == "" {
-		return want.Type == have.Type && want.Profile == have.Profile && want.Key == have.Key
+func (r *TemplateVersion) keeps(have settings) bool {
+	want := r.want()
+	if r.memo == "" {
+		return want.Type == have.Type && want.Profile == have.Profile && want.Key == have.Key && slices.Equal(want.Groups, have.Groups) &&
+			want.Reservation == have.Reservation && want.MaxPrice == have.MaxPrice && want.Enclave == have.Enclave && (!r.NamedImage || want.Image == have.Image)
 	}
-	then, kept := strings.CutPrefix(memo, keptPrefix)
+	then, kept := strings.CutPrefix(r.memo, keptPrefix)
 	return kept && (want.digest() == then || want.digest() == have.digest())
 }
 
