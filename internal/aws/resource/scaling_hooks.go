@@ -90,7 +90,6 @@ func (r GroupHooks) Diff(self engine.Self, have engine.Found[map[string]Hook]) (
 // show them as they were given.
 func (h Hook) matches(have Hook, edited bool) bool {
 	if !edited {
-		have.Transition, have.Result, have.Timeout = cmp.Or(have.Transition, h.Transition), cmp.Or(have.Result, h.Result), cmp.Or(have.Timeout, h.Timeout)
 		have.Target, have.Role, have.Metadata = h.Target, h.Role, h.Metadata
 	}
 	return h == have
