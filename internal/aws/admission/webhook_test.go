@@ -101,7 +101,7 @@ func TestOnlyClusterClassDryRunsMayChangeATemplate(t *testing.T) {
 		{marked + changed, true, ""},
 		{marked + changed, false, "spec.template.spec.instanceType"},
 		{changed, true, "spec.template.spec.instanceType"},
-		{marked + "spec: {template: {spec: {subnet: {}}}}", true, "spec.template.spec.subnet"},
+		{marked + "spec: {template: {spec: {subnet: {filters: [{}]}}}}", true, "spec.template.spec.subnet"},
 	} {
 		response := review(t, validate, "AWSMachineTemplate", old, c.obj, c.dryRun)
 		if response.Allowed != (c.refused == "") || !strings.Contains(response.Result.Message, c.refused) {
