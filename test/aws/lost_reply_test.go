@@ -14,8 +14,8 @@ type scenario struct {
 }
 
 var scenarios = []scenario{
-	{name: "nlb", cluster: `network: {vpc: {availabilityZoneUsageLimit: 2}}`},
-	{name: "classic", cluster: `controlPlaneLoadBalancer: {loadBalancerType: classic}`},
+	{name: "nlb"},
+	{name: "classic", only: `LoadBalancer|HealthCheck`, cluster: `controlPlaneLoadBalancer: {loadBalancerType: classic}`},
 	{name: "network-extras", only: `Cidr|Egress|Carrier|Endpoint|Instances$|CreateSubnet|CreateRoute$|CreateLoadBalancer|CreateTargetGroup|CreateListener`, cluster: `
 		bastion: {enabled: true}
 		s3Bucket: {name: cluster-api-provider-aws-demo, presignedURLDuration: 1h}

@@ -42,7 +42,7 @@ func TestAPoolsTemplateReachesItsInstances(t *testing.T) {
 			rootVolume: {size: 40, type: gp3, iops: 4000, throughput: 200, encrypted: true, encryptionKey: root-key}
 			nonRootVolumes: [{deviceName: /dev/sdb, size: 50, type: gp3, iops: 5000, throughput: 300, encrypted: true, encryptionKey: data-key}]
 			instanceMetadataOptions: {httpEndpoint: enabled, httpTokens: required, httpPutResponseHopLimit: 2, httpProtocolIpv6: enabled, instanceMetadataTags: disabled}
-			privateDnsName: {hostnameType: resource-name, enableResourceNameDnsARecord: true, enableResourceNameDnsAAAARecord: false}
+			privateDnsName: {hostnameType: resource-name, enableResourceNameDnsARecord: true, enableResourceNameDnsAAAARecord: true}
 			enclaveOptions: {enabled: true}
 			spotMarketOptions: {maxPrice: "0.25"}`)
 	m := p.member(0).ready()
@@ -57,7 +57,7 @@ func TestAPoolsTemplateReachesItsInstances(t *testing.T) {
 	o, dns := i.MetadataOptions, i.PrivateDnsNameOptions
 	equal(w, "metadata", fmt.Sprintf("%s %s %d %s %s", o.HttpEndpoint, o.HttpTokens, *o.HttpPutResponseHopLimit, o.HttpProtocolIpv6, o.InstanceMetadataTags),
 		"enabled required 2 enabled disabled")
-	equal(w, "DNS", fmt.Sprintf("%s %t %t", dns.HostnameType, *dns.EnableResourceNameDnsARecord, *dns.EnableResourceNameDnsAAAARecord), "resource-name true false")
+	equal(w, "DNS", fmt.Sprintf("%s %t %t", dns.HostnameType, *dns.EnableResourceNameDnsARecord, *dns.EnableResourceNameDnsAAAARecord), "resource-name true true")
 	equal(w, "interruptible, price and enclaves",
 		fmt.Sprintf("%t %s %t", m.obj.Status.Interruptible, *p.latest().InstanceMarketOptions.SpotOptions.MaxPrice, *p.latest().EnclaveOptions.Enabled), "true 0.25 true")
 	p.wantQuiet()
@@ -130,6 +130,10 @@ func TestAPoolsMixAndPace(t *testing.T) {
 		return fmt.Sprintf("%d %d %d %t %s %s", *g.MinSize, *g.DefaultCooldown, *g.DefaultInstanceWarmup, *g.CapacityRebalance, *d.OnDemandAllocationStrategy, *d.SpotAllocationStrategy)
 	}
 	equal(w, "settings", settings(), "1 60 300 false lowest-price capacity-optimized")
+	p.patch(`spec: {mixedInstancesPolicy: {instancesDistribution: {onDemandPercentageAboveBaseCapacity: 50}}}`)
+	eventuallyEqual(w, "the share on demand", func() int32 {
+		return *p.group().MixedInstancesPolicy.InstancesDistribution.OnDemandPercentageAboveBaseCapacity
+	}, 50)
 	p.patch(`spec: {minSize: 0, defaultInstanceWarmup: 30s, capacityRebalance: true, mixedInstancesPolicy: {instancesDistribution: null}}`)
 	eventuallyEqual(w, "settings", settings, "0 60 30 true prioritized lowest-price")
 	p.scale(0)

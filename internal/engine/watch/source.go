@@ -27,6 +27,8 @@ type Source[V any] struct {
 type answer[V any] struct {
 	value  V
 	digest uint64
+	// void marks the place of an answer that a write has outdated.
+	void bool
 }
 
 // NewSource returns a Source that gives fetch at most limit keys at a time.
@@ -36,10 +38,8 @@ func NewSource[V any](limit int, fetch batch.Func[string, V]) *Source[V] {
 
 // Get returns the value for key, and adds the read to those of the pass in ctx.
 func (s *Source[V]) Get(ctx context.Context, key string) (V, error) {
-	s.mu.Lock()
-	got := s.recent[key]
-	s.mu.Unlock()
-	if got == nil {
+	got := s.latest(key)
+	if got == nil || got.void {
 		var err error
 		if got, err = s.fetch(ctx, key); err != nil {
 			var zero V
@@ -52,7 +52,14 @@ func (s *Source[V]) Get(ctx context.Context, key string) (V, error) {
 	return got.value, nil
 }
 
+func (s *Source[V]) latest(key string) *answer[V] {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.recent[key]
+}
+
 func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
+	before := s.latest(key)
 	value, err := s.batcher.Do(ctx, key)
 	if err != nil {
 		return nil, err
@@ -65,6 +72,15 @@ func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
 	got := &answer[V]{value: value, digest: digest}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	// A read that was under way during a write may show either side of it, so nobody else is given it.
+	if now := s.recent[key]; now == nil || now == before {
+		s.keep(key, got)
+	}
+	return got, nil
+}
+
+// keep needs the lock.
+func (s *Source[V]) keep(key string, got *answer[V]) {
 	s.recent[key] = got
 	time.AfterFunc(handOver, func() {
 		s.mu.Lock()
@@ -73,7 +89,6 @@ func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
 			delete(s.recent, key)
 		}
 	})
-	return got, nil
 }
 
 func (s *Source[V]) poll(ctx context.Context, key string) (uint64, error) {
@@ -87,5 +102,5 @@ func (s *Source[V]) poll(ctx context.Context, key string) (uint64, error) {
 func (s *Source[V]) forget(key string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.recent, key)
+	s.keep(key, &answer[V]{void: true})
 }

@@ -53,3 +53,24 @@ func TestPolling(t *testing.T) {
 		})
 	}
 }
+
+func TestAReadThatOverlapsAWriteIsNotReused(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var state atomic.Int32
+		source := NewSource(1, func(context.Context, []string) (map[string]int32, error) {
+			seen := state.Load()
+			time.Sleep(time.Second)
+			return map[string]int32{"key": seen}, nil
+		})
+		reads := &Group{}
+		_, _ = source.Get(reads.Join(t.Context()), "key")
+		go func() { _, _ = source.poll(t.Context(), "key") }()
+		synctest.Wait()
+		state.Store(1)
+		reads.Outdate()
+		time.Sleep(2 * time.Second)
+		if got, _ := source.Get(t.Context(), "key"); got != 1 {
+			t.Error("the answer from before the write was reused")
+		}
+	})
+}
