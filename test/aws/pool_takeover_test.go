@@ -42,7 +42,9 @@ func (w *world) stockImage(version string) string {
 func TestAnInheritedPoolStaysAsItIsUntilItIsEdited(t *testing.T) {
 	t.Parallel()
 	for name, hand := range map[string]func(obj *infrav1.AWSMachinePool, arn string){
-		"by its ID":    func(obj *infrav1.AWSMachinePool, arn string) { obj.Spec.ProviderID, obj.Spec.ProviderIDList = arn, []string{"aws:///us-east-1a/i-0123456789abcdef0"} },
+		"by its ID": func(obj *infrav1.AWSMachinePool, arn string) {
+			obj.Spec.ProviderID, obj.Spec.ProviderIDList = arn, []string{"aws:///us-east-1a/i-0123456789abcdef0"}
+		},
 		"caught early": func(obj *infrav1.AWSMachinePool, _ string) { obj.Finalizers = []string{infrav1.MachinePoolFinalizer} },
 	} {
 		t.Run(name, func(t *testing.T) {
