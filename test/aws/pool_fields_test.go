@@ -190,10 +190,12 @@ func TestAPoolsIgnitionDataGoesThroughTheBucket(t *testing.T) {
 		p.awaitVersion(version)
 	}
 	equal(w, "the stored data", stored(), "token-4")
+	equal(w, "new versions", w.successes("CreateLaunchTemplateVersion"), 3)
+	equal(w, "refreshes for new tokens", p.rolls(), "")
 	w.awaitObjects(2)
 	p.patch(`spec: {ignition: {storageType: UnencryptedUserData}}`)
 	eventuallyEqual(w, "user data", p.userData, "token-4")
-	equal(w, "refreshes", p.rolls(), "")
+	p.awaitRolls("Successful")
 	p.remove()
 	w.awaitObjects(0)
 }

@@ -38,7 +38,7 @@ var quotas = map[string]serviceQuotas{
 	ec2.ServiceID: {
 		reads: quota{burst: 100, rate: 20}, writes: quota{burst: 50, rate: 5},
 		special: []quota{
-			{5, 2, []string{"RunInstances"}},
+			{4, 2, []string{"RunInstances"}}, // AWS allows 5. The spare token absorbs the jitter between sending and arriving.
 			{50, 5, []string{"AuthorizeSecurityGroupIngress", "RevokeSecurityGroupIngress"}},
 			{100, 5, []string{"TerminateInstances", "CreateLaunchTemplateVersion", "ModifyNetworkInterfaceAttribute", "ModifyInstanceMetadataOptions"}},
 			{100, 10, []string{"CreateTags", "DeleteTags"}},

@@ -53,7 +53,7 @@ func (r LaunchTemplate) Create(ctx context.Context, self engine.Self) (none engi
 	request := data.request()
 	out, err := r.Account.EC2.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: &name, ClientToken: aws.String(self.Token() + "-" + engine.Digest(request)),
-		LaunchTemplateData: &request, VersionDescription: describeEdition(settingsOf(request).edition()),
+		LaunchTemplateData: &request, VersionDescription: describeEdition(data.edition()),
 		TagSpecifications: tags.On(types.ResourceTypeLaunchTemplate),
 	})
 	if err != nil {

@@ -62,7 +62,7 @@ func TestAnEditionDependsOnMeaningAloneAndNeverChanges(t *testing.T) {
 	spelled.EnclaveOptions = &types.LaunchTemplateEnclaveOptionsRequest{Enabled: aws.Bool(false)}
 	spelled.MetadataOptions = &types.LaunchTemplateInstanceMetadataOptionsRequest{HttpTokens: "optional", HttpPutResponseHopLimit: aws.Int32(1)}
 	for _, data := range []types.RequestLaunchTemplateData{plain, spelled} {
-		if got := settingsOf(data).edition(); got != "d411a0468fd3" {
+		if got := (TemplateData{Settings: data}).edition(); got != "d411a0468fd3" {
 			t.Errorf("the edition of %s is %s", engine.Choose(settingsOf(data)), got)
 		}
 	}

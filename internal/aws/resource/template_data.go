@@ -171,9 +171,10 @@ func (s settings) digest() string { return engine.Digest(s) }
 
 // edition is the same for versions whose instances need not replace each other. It leaves the instance type out, since
 // a group may override that.
-func (s settings) edition() string {
+func (d TemplateData) edition() string {
+	s := settingsOf(d.request())
 	s.Type = ""
-	return s.digest()
+	return s.digest() + d.Boot.Delivery
 }
 
 func describeEdition(edition string) *string {

@@ -92,7 +92,7 @@ func (r *TemplateVersion) Observe(ctx context.Context, self engine.Self) ([]engi
 	if !r.Data.Resolved() {
 		r.kept, versions.Edition = true, editionOf(versions.latest)
 	} else if r.kept = untouched && r.keeps(settingsOf(versions.data())); !r.kept {
-		versions.Edition = r.want().edition() + r.Boot.Get().Delivery
+		versions.Edition = r.Data.Get().edition()
 	}
 	return []engine.Found[Versions]{{ID: id, Value: versions}}, nil
 }
