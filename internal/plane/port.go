@@ -1,6 +1,8 @@
 package plane
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"net"
 	"strconv"
 )
@@ -8,21 +10,36 @@ import (
 // Host is the address that everything in a plane listens on.
 const Host = "127.0.0.1"
 
+// Ports come from below the range that systems hand out by themselves. One from that range could go to any outgoing
+// connection before its server has bound it, or between two runs.
+const lowestPort, portCount = 20000, 10000
+
 // FreePort returns a port of Host that was free a moment ago, for a server that cannot be handed a listener.
 func FreePort() (int, error) {
-	listener, err := net.Listen("tcp", address(0))
+	listener, err := listenAnywhere()
 	if err != nil {
 		return 0, err
 	}
 	return portOf(listener), listener.Close()
 }
 
-// listenPreferring listens on port if it is free, and on any other if not.
+// listenPreferring listens on port if it is set and free, and on any other if not.
 func listenPreferring(port int) (net.Listener, error) {
-	if listener, err := net.Listen("tcp", address(port)); err == nil {
-		return listener, nil
+	if port != 0 {
+		if listener, err := net.Listen("tcp", address(port)); err == nil {
+			return listener, nil
+		}
 	}
-	return net.Listen("tcp", address(0))
+	return listenAnywhere()
+}
+
+func listenAnywhere() (listener net.Listener, err error) {
+	for range 100 {
+		if listener, err = net.Listen("tcp", address(lowestPort+rand.IntN(portCount))); err == nil {
+			return listener, nil
+		}
+	}
+	return nil, fmt.Errorf("find a free port: %w", err)
 }
 
 func address(port int) string { return net.JoinHostPort(Host, strconv.Itoa(port)) }
