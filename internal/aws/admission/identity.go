@@ -71,7 +71,8 @@ var RoleIdentity = Kind[*infrav1.AWSClusterRoleIdentity]{
 		r.roleSession(&obj.Spec)
 		source := ptr.Deref(obj.Spec.SourceIdentityRef, infrav1.AWSIdentityReference{})
 		r.requireIf(source.Name == "", sourcePath, "name the identity that assumes the role, such as the AWSClusterControllerIdentity default")
-		r.forbidIf(source == roleRef(obj), sourcePath, "a role cannot be its own source; name another identity")
+		// CAPA stores such a role, so a manifest that holds one must still apply. The controller refuses to use it.
+		r.warnIf(source == roleRef(obj), sourcePath, "a role cannot be its own source, so no cluster can use it; name another identity")
 		r.forbidIf(source.Kind == infrav1.ClusterRoleIdentityKind && obj.Spec.DurationSeconds > maxChainedSeconds, specPath.Child("durationSeconds"),
 			fmt.Sprintf("AWS allows at most %d when the source is a role; lower it", maxChainedSeconds))
 	},
@@ -120,7 +121,7 @@ func roleIdentityAmong(stored client.Reader) Kind[*infrav1.AWSClusterRoleIdentit
 	kind := RoleIdentity
 	kind.storedRules = func(ctx context.Context, old, obj *infrav1.AWSClusterRoleIdentity) field.ErrorList {
 		source := obj.Spec.SourceIdentityRef
-		if old != nil && ptr.Equal(old.Spec.SourceIdentityRef, source) {
+		if old != nil && ptr.Equal(old.Spec.SourceIdentityRef, source) || is(source, roleRef(obj)) {
 			return nil
 		}
 		for chain := (infrav1.IdentityChain{roleRef(obj)}); source != nil && source.Kind == infrav1.ClusterRoleIdentityKind; {

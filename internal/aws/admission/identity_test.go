@@ -25,7 +25,7 @@ func TestRoleIdentity(t *testing.T) {
 		{name: "no source", obj: "sourceIdentityRef: null", errors: "sourceIdentityRef"},
 		{name: "source removed", old: "sessionName: aa", obj: "sourceIdentityRef: null", errors: "sourceIdentityRef"},
 		{name: "stored without a source", old: "sourceIdentityRef: null", obj: "sessionName: aa"},
-		{name: "its own source", obj: "sourceIdentityRef: {kind: AWSClusterRoleIdentity}", errors: "sourceIdentityRef"},
+		{name: "its own source", obj: "sourceIdentityRef: {kind: AWSClusterRoleIdentity}", warnings: "sourceIdentityRef"},
 		{name: "long chained session", obj: "durationSeconds: 3601, sourceIdentityRef: {kind: AWSClusterRoleIdentity, name: jump}", errors: "durationSeconds"},
 		{name: "bad selector", obj: badSelector, errors: "allowedNamespaces.selector.matchExpressions[0].operator"},
 		{name: "what STS rejects", obj: "roleARN: work, sessionName: a b, externalID: a, inlinePolicy: allow, policyARNs: [admin]",
