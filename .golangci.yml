@@ -19,7 +19,7 @@ linters:
       # CAPA's stored objects have the conditions and addresses of Cluster API's older contract.
       - {linters: [staticcheck], text: 'SA1019: "sigs.k8s.io/cluster-api/api/core/v1beta1"'}
       # Each condition type is followed by its reasons, which are plain strings.
-      - {linters: [staticcheck], path: ^api/, text: SA9004}
+      - {linters: [staticcheck], text: SA9004, source: ConditionType}
   settings:
     # Imports point one way: cli, kinds, controller and resource, client and engine.
     depguard:
