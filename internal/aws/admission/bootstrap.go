@@ -9,44 +9,45 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *report) bootstrap(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) bootstrap(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.cloudInit(path.Child("cloudInit"), spec.CloudInit)
 	if spec.Ignition != nil {
-		r.forbidIf(spec.CloudInit != infrav1.CloudInit{}, path.Child("cloudInit"), "cannot be set with ignition; remove one of the two")
+		r.ForbidIf(spec.CloudInit != infrav1.CloudInit{}, path.Child("cloudInit"), "cannot be set with ignition; remove one of the two")
 		r.ignition(path.Child("ignition"), spec.Ignition)
 	}
 }
 
-func (r *report) cloudInit(path *field.Path, cloudInit infrav1.CloudInit) {
+func (r *admit.Report) cloudInit(path *field.Path, cloudInit infrav1.CloudInit) {
 	hasPrefix, hasCount := cloudInit.SecretPrefix != "", cloudInit.SecretCount != 0
 	if cloudInit.InsecureSkipSecretsManager {
-		r.forbidAll(path, "cannot be set with insecureSkipSecretsManager; remove one of the two", fieldSet{
+		r.ForbidAll(path, "cannot be set with insecureSkipSecretsManager; remove one of the two", admit.FieldSet{
 			"secretPrefix":         hasPrefix,
 			"secretCount":          hasCount,
 			"secureSecretsBackend": cloudInit.SecureSecretsBackend != "",
 		})
 		return
 	}
-	r.requireIf(hasPrefix && !hasCount, path.Child("secretCount"), "secretPrefix and secretCount go together")
-	r.requireIf(hasCount && !hasPrefix, path.Child("secretPrefix"), "secretPrefix and secretCount go together")
+	r.RequireIf(hasPrefix && !hasCount, path.Child("secretCount"), "secretPrefix and secretCount go together")
+	r.RequireIf(hasCount && !hasPrefix, path.Child("secretPrefix"), "secretPrefix and secretCount go together")
 }
 
 // ignition quotes no URL in its errors, since one may hold a password.
-func (r *report) ignition(path *field.Path, ignition *infrav1.Ignition) {
+func (r *admit.Report) ignition(path *field.Path, ignition *infrav1.Ignition) {
 	if slices.Contains([]string{"", "2.3", "3.0"}, ignition.Version) {
-		r.forbidAll(path, "needs ignition.version 3.1 or later", fieldSet{"proxy": ignition.Proxy != nil, "tls": ignition.TLS != nil})
+		r.ForbidAll(path, "needs ignition.version 3.1 or later", admit.FieldSet{"proxy": ignition.Proxy != nil, "tls": ignition.TLS != nil})
 	}
 	if proxy := ignition.Proxy; proxy != nil {
-		r.forbidAll(path.Child("proxy"), "must be a URL such as http://proxy.example.com:3128", fieldSet{
+		r.ForbidAll(path.Child("proxy"), "must be a URL such as http://proxy.example.com:3128", admit.FieldSet{
 			"httpProxy":  proxy.HTTPProxy != nil && !isAbsoluteURL(*proxy.HTTPProxy),
 			"httpsProxy": proxy.HTTPSProxy != nil && !isAbsoluteURL(*proxy.HTTPSProxy),
 		})
 	}
 	if ignition.TLS != nil {
 		for i, source := range ignition.TLS.CASources {
-			r.forbidIf(!isCASource(source), path.Child("tls", "certificateAuthorities").Index(i),
+			r.ForbidIf(!isCASource(source), path.Child("tls", "certificateAuthorities").Index(i),
 				"must be an http, https, tftp, s3, arn or gs URL, or a data URL in base64")
 		}
 	}

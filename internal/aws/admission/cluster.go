@@ -13,12 +13,12 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // Cluster holds the defaults and rules of AWSCluster.
-var Cluster = Kind[*infrav1.AWSCluster]{
-	name: "AWSCluster",
-	defaults: func(old, obj *infrav1.AWSCluster) {
+var Cluster = admit.Kind[*infrav1.AWSCluster]{
+	Defaults: func(old, obj *infrav1.AWSCluster) {
 		// The default would move a cluster that drops its identity into another account. Left unset, it is refused.
 		dropped := old != nil && obj.Spec.IdentityRef == nil && !usesControllerIdentity(&old.Spec)
 		DefaultCluster(&obj.Spec)
@@ -26,27 +26,26 @@ var Cluster = Kind[*infrav1.AWSCluster]{
 			obj.Spec.IdentityRef = nil
 		}
 	},
-	rules: func(r *report, obj *infrav1.AWSCluster) {
+	Rules: func(r *admit.Report, obj *infrav1.AWSCluster) {
 		r.gcAnnotations(obj.Annotations)
 		r.cluster(specPath, &obj.Spec)
 	},
-	changeRules: func(r *report, old, obj *infrav1.AWSCluster) {
-		r.forbidIf(isExternallyManaged(old) && !isExternallyManaged(obj), annotationsPath.Key(clusterv1.ManagedByAnnotation),
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSCluster) {
+		r.ForbidIf(isExternallyManaged(old) && !isExternallyManaged(obj), annotationsPath.Key(clusterv1.ManagedByAnnotation),
 			"cannot be removed, since the infrastructure belongs to another controller")
 		r.clusterChange(specPath, &old.Spec, &obj.Spec)
 	},
 }
 
 // ClusterTemplate holds the defaults and rules of AWSClusterTemplate.
-var ClusterTemplate = Kind[*infrav1.AWSClusterTemplate]{
-	name:     "AWSClusterTemplate",
-	defaults: func(_, obj *infrav1.AWSClusterTemplate) { DefaultCluster(&obj.Spec.Template.Spec) },
-	rules: func(r *report, obj *infrav1.AWSClusterTemplate) {
-		r.add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
+var ClusterTemplate = admit.Kind[*infrav1.AWSClusterTemplate]{
+	Defaults: func(_, obj *infrav1.AWSClusterTemplate) { DefaultCluster(&obj.Spec.Template.Spec) },
+	Rules: func(r *admit.Report, obj *infrav1.AWSClusterTemplate) {
+		r.Add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
 		r.cluster(templateSpecPath, &obj.Spec.Template.Spec)
 	},
-	changeRules: func(r *report, old, obj *infrav1.AWSClusterTemplate) {
-		forbidChanges(r, specPath, &old.Spec, &obj.Spec, templateIsFixed)
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterTemplate) {
+		admit.ForbidChanges(r, specPath, &old.Spec, &obj.Spec, templateIsFixed)
 	},
 }
 
@@ -63,7 +62,7 @@ func isExternallyManaged(obj *infrav1.AWSCluster) bool {
 	return metav1.HasAnnotation(obj.ObjectMeta, clusterv1.ManagedByAnnotation)
 }
 
-func (r *report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
+func (r *admit.Report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
 	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
 	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
@@ -71,40 +70,40 @@ func (r *report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	r.bucket(path.Child("s3Bucket"), spec.S3Bucket)
 	r.network(path.Child("network"), &spec.NetworkSpec)
 	r.loadBalancers(path, spec)
-	r.warnIf(spec.Partition != "", path.Child("partition"), "has no effect; the partition follows from the region")
+	r.WarnIf(spec.Partition != "", path.Child("partition"), "has no effect; the partition follows from the region")
 }
 
-func (r *report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSpec) {
+func (r *admit.Report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSpec) {
 	was, now := old.ControlPlaneEndpoint, spec.ControlPlaneEndpoint
-	r.forbidAll(path, clusterIsFixed, fieldSet{
+	r.ForbidAll(path, clusterIsFixed, admit.FieldSet{
 		"region":                    old.Region != spec.Region,
 		"network.vpc.id":            old.NetworkSpec.VPC.ID != "" && old.NetworkSpec.VPC.ID != spec.NetworkSpec.VPC.ID,
 		"controlPlaneEndpoint.host": was.Host != "" && was.Host != now.Host,
 		"controlPlaneEndpoint.port": was.Host != "" && was.Port != 0 && was.Port != now.Port,
 	})
-	r.forbidIf(old.NetworkSpec.VPC.IPv6 != nil && spec.NetworkSpec.VPC.IPv6 == nil, path.Child("network", "vpc", "ipv6"), "cannot be removed; create a new cluster")
+	r.ForbidIf(old.NetworkSpec.VPC.IPv6 != nil && spec.NetworkSpec.VPC.IPv6 == nil, path.Child("network", "vpc", "ipv6"), "cannot be removed; create a new cluster")
 	bastionRuns := old.Bastion.Enabled && spec.Bastion.Enabled
-	r.warnAll(path.Child("bastion"), "does not change a running bastion; disable it and enable it again", fieldSet{
+	r.WarnAll(path.Child("bastion"), "does not change a running bastion; disable it and enable it again", admit.FieldSet{
 		"ami": bastionRuns && old.Bastion.AMI != spec.Bastion.AMI, "instanceType": bastionRuns && old.Bastion.InstanceType != spec.Bastion.InstanceType,
 	})
 	before, after := old.NetworkSpec.VPC, spec.NetworkSpec.VPC
-	r.warnAll(path.Child("network", "vpc"), "does not change what exists already", fieldSet{
+	r.WarnAll(path.Child("network", "vpc"), "does not change what exists already", admit.FieldSet{
 		"elasticIpPool":              before.ID != "" && !equality.Semantic.DeepEqual(before.ElasticIPPool, after.ElasticIPPool),
 		"ipamPool":                   before.ID != "" && !ptr.Equal(before.IPAMPool, after.IPAMPool),
 		"availabilityZoneUsageLimit": before.ID != "" && !ptr.Equal(before.AvailabilityZoneUsageLimit, after.AvailabilityZoneUsageLimit),
 		"availabilityZoneSelection":  before.ID != "" && !ptr.Equal(before.AvailabilityZoneSelection, after.AvailabilityZoneSelection),
 		"subnetSchema":               before.ID != "" && !ptr.Equal(before.SubnetSchema, after.SubnetSchema),
 	})
-	r.requireIf(spec.IdentityRef == nil, path.Child("identityRef"), "cannot be removed; name the identity to use instead")
+	r.RequireIf(spec.IdentityRef == nil, path.Child("identityRef"), "cannot be removed; name the identity to use instead")
 	r.loadBalancerChange(path.Child("controlPlaneLoadBalancer"), old.ControlPlaneLoadBalancer, spec.ControlPlaneLoadBalancer)
 	r.loadBalancerChange(path.Child("secondaryControlPlaneLoadBalancer"),
 		old.SecondaryControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer)
 }
 
-func (r *report) gcAnnotations(annotations map[string]string) {
+func (r *admit.Report) gcAnnotations(annotations map[string]string) {
 	if value, set := annotations[infrav1.ExternalResourceGCAnnotation]; set {
 		if _, err := strconv.ParseBool(value); err != nil {
-			r.add(field.NotSupported(annotationsPath.Key(infrav1.ExternalResourceGCAnnotation), value, []string{"true", "false"}))
+			r.Add(field.NotSupported(annotationsPath.Key(infrav1.ExternalResourceGCAnnotation), value, []string{"true", "false"}))
 		}
 	}
 	if list := annotations[infrav1.ExternalResourceGCTasksAnnotation]; list != "" {
@@ -115,28 +114,28 @@ func (r *report) gcAnnotations(annotations map[string]string) {
 	}
 }
 
-func (r *report) bastion(path *field.Path, bastion infrav1.Bastion) {
+func (r *admit.Report) bastion(path *field.Path, bastion infrav1.Bastion) {
 	r.cidrs(path.Child("allowedCIDRBlocks"), anyFamily, bastion.AllowedCIDRBlocks)
-	r.forbidIf(bastion.DisableIngressRules && len(bastion.AllowedCIDRBlocks) > 0, path.Child("allowedCIDRBlocks"),
+	r.ForbidIf(bastion.DisableIngressRules && len(bastion.AllowedCIDRBlocks) > 0, path.Child("allowedCIDRBlocks"),
 		"cannot be set with disableIngressRules; remove one of the two")
 }
 
-func (r *report) bucket(path *field.Path, bucket *infrav1.S3Bucket) {
+func (r *admit.Report) bucket(path *field.Path, bucket *infrav1.S3Bucket) {
 	if bucket == nil {
 		return
 	}
-	r.requireIf(bucket.Name == "", path.Child("name"), "a bucket needs a name")
+	r.RequireIf(bucket.Name == "", path.Child("name"), "a bucket needs a name")
 	if _, err := netip.ParseAddr(bucket.Name); err == nil {
-		r.add(field.Invalid(path.Child("name"), bucket.Name, "S3 takes no name in the form of an IP address"))
+		r.Add(field.Invalid(path.Child("name"), bucket.Name, "S3 takes no name in the form of an IP address"))
 	}
 	if lifetime := bucket.PresignedURLDuration; lifetime != nil {
-		r.forbidIf(lifetime.Duration < time.Second || lifetime.Duration > 7*24*time.Hour, path.Child("presignedURLDuration"), "S3 takes from 1s to 168h")
+		r.ForbidIf(lifetime.Duration < time.Second || lifetime.Duration > 7*24*time.Hour, path.Child("presignedURLDuration"), "S3 takes from 1s to 168h")
 		return
 	}
 	const why = "machines read the bucket through their instance profile, unless presignedURLDuration is set"
-	r.requireIf(bucket.ControlPlaneIAMInstanceProfile == "", path.Child("controlPlaneIAMInstanceProfile"), why)
-	r.requireIf(len(bucket.NodesIAMInstanceProfiles) == 0, path.Child("nodesIAMInstanceProfiles"), why)
+	r.RequireIf(bucket.ControlPlaneIAMInstanceProfile == "", path.Child("controlPlaneIAMInstanceProfile"), why)
+	r.RequireIf(len(bucket.NodesIAMInstanceProfiles) == 0, path.Child("nodesIAMInstanceProfiles"), why)
 	for i, profile := range bucket.NodesIAMInstanceProfiles {
-		r.requireIf(profile == "", path.Child("nodesIAMInstanceProfiles").Index(i), why)
+		r.RequireIf(profile == "", path.Child("nodesIAMInstanceProfiles").Index(i), why)
 	}
 }

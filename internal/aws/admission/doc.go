@@ -5,6 +5,15 @@
 // stored under other rules can always be updated and deleted.
 package admission
 
+import "k8s.io/apimachinery/pkg/util/validation/field"
+
+var (
+	specPath         = field.NewPath("spec")
+	templatePath     = specPath.Child("template")
+	templateSpecPath = templatePath.Child("spec")
+	annotationsPath  = field.NewPath("metadata", "annotations")
+)
+
 // The webhook configurations are generated from these markers. Names and paths are CAPA's.
 //
 // +kubebuilder:webhookconfiguration:mutating=true,name=capa-mutating-webhook-configuration

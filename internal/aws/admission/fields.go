@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 	"github.com/capstan-infra/capstan/internal/aws/imagetemplate"
 )
 
@@ -16,50 +17,50 @@ import (
 func is[V comparable](optional *V, value V) bool { return optional != nil && *optional == value }
 
 // oneOf refuses a value that is not among the allowed ones, and reports whether it is.
-func oneOf[V ~string](r *report, path *field.Path, value V, allowed ...V) bool {
+func oneOf[V ~string](r *admit.Report, path *field.Path, value V, allowed ...V) bool {
 	ok := slices.Contains(allowed, value)
 	if !ok {
-		r.add(field.NotSupported(path, value, allowed))
+		r.Add(field.NotSupported(path, value, allowed))
 	}
 	return ok
 }
 
 var keyPairName = regexp.MustCompile(`^([!-~]([ -~]*[!-~])?)?$`)
 
-func (r *report) sshKeyName(path *field.Path, name *string) {
+func (r *admit.Report) sshKeyName(path *field.Path, name *string) {
 	if name != nil && !keyPairName.MatchString(*name) {
-		r.add(field.Invalid(path, *name, "must be printable ASCII with no space at either end, or empty for no key"))
+		r.Add(field.Invalid(path, *name, "must be printable ASCII with no space at either end, or empty for no key"))
 	}
 }
 
-func (r *report) reference(path *field.Path, ref infrav1.AWSResourceReference) {
+func (r *admit.Report) reference(path *field.Path, ref infrav1.AWSResourceReference) {
 	hasID, hasFilters := ptr.Deref(ref.ID, "") != "", len(ref.Filters) > 0
-	r.requireIf(!hasID && !hasFilters, path, "give an id or filters")
-	r.forbidIf(hasID && hasFilters, path, "has both an id and filters; remove one of the two")
+	r.RequireIf(!hasID && !hasFilters, path, "give an id or filters")
+	r.ForbidIf(hasID && hasFilters, path, "has both an id and filters; remove one of the two")
 	r.filters(path, ref.Filters)
 }
 
 // filters checks those of the reference at path.
-func (r *report) filters(path *field.Path, filters []infrav1.Filter) {
+func (r *admit.Report) filters(path *field.Path, filters []infrav1.Filter) {
 	for i, filter := range filters {
 		at := path.Child("filters").Index(i)
-		r.requireIf(filter.Name == "", at.Child("name"), "a filter needs a name, such as tag:Name")
-		r.requireIf(len(filter.Values) == 0, at.Child("values"), "a filter needs at least one value")
+		r.RequireIf(filter.Name == "", at.Child("name"), "a filter needs a name, such as tag:Name")
+		r.RequireIf(len(filter.Values) == 0, at.Child("values"), "a filter needs at least one value")
 	}
 }
 
 // imageLookup checks the templates of the spec at path.
-func (r *report) imageLookup(path *field.Path, format string, tags map[string]string) {
+func (r *admit.Report) imageLookup(path *field.Path, format string, tags map[string]string) {
 	r.imageTemplate(path.Child("imageLookupFormat"), format)
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		at := path.Child("imageLookupTags").Key(key)
-		r.requireIf(key == "", at, "a tag needs a key")
+		r.RequireIf(key == "", at, "a tag needs a key")
 		r.imageTemplate(at, tags[key])
 	}
 }
 
-func (r *report) imageTemplate(path *field.Path, text string) {
+func (r *admit.Report) imageTemplate(path *field.Path, text string) {
 	if err := imagetemplate.Check(text); err != nil {
-		r.add(field.Invalid(path, text, err.Error()))
+		r.Add(field.Invalid(path, text, err.Error()))
 	}
 }

@@ -7,62 +7,63 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // These are the limits of gp3, in MiB/s.
 const minThroughput, maxThroughput = 125, 2000
 
-func (r *report) volumes(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) volumes(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if root := spec.RootVolume; root != nil {
 		at := path.Child("rootVolume")
 		r.volume(at, *root)
 		if rate := root.Throughput; rate != nil && (*rate < minThroughput || *rate > maxThroughput) {
-			r.add(field.Invalid(at.Child("throughput"), *rate, fmt.Sprintf("must be from %d to %d MiB/s", minThroughput, maxThroughput)))
+			r.Add(field.Invalid(at.Child("throughput"), *rate, fmt.Sprintf("must be from %d to %d MiB/s", minThroughput, maxThroughput)))
 		}
-		r.warnIf(root.DeviceName != "", at.Child("deviceName"), "has no effect; the image names the root device")
+		r.WarnIf(root.DeviceName != "", at.Child("deviceName"), "has no effect; the image names the root device")
 	}
 	for i, volume := range spec.NonRootVolumes {
 		at := path.Child("nonRootVolumes").Index(i)
 		r.volume(at, volume)
 		if rate := volume.Throughput; rate != nil && *rate < 0 {
-			r.add(field.Invalid(at.Child("throughput"), *rate, "cannot be negative"))
+			r.Add(field.Invalid(at.Child("throughput"), *rate, "cannot be negative"))
 		}
-		r.requireIf(volume.DeviceName == "", at.Child("deviceName"), "say where to attach the volume, such as /dev/sdb")
+		r.RequireIf(volume.DeviceName == "", at.Child("deviceName"), "say where to attach the volume, such as /dev/sdb")
 	}
 }
 
-func (r *report) volume(path *field.Path, volume infrav1.Volume) {
+func (r *admit.Report) volume(path *field.Path, volume infrav1.Volume) {
 	provisioned := volume.Type == infrav1.VolumeTypeIO1 || volume.Type == infrav1.VolumeTypeIO2
-	r.requireIf(provisioned && volume.IOPS == 0, path.Child("iops"), "the types io1 and io2 have no default rate")
-	r.forbidIf(volume.Throughput != nil && volume.Type != infrav1.VolumeTypeGP3, path.Child("throughput"),
+	r.RequireIf(provisioned && volume.IOPS == 0, path.Child("iops"), "the types io1 and io2 have no default rate")
+	r.ForbidIf(volume.Throughput != nil && volume.Type != infrav1.VolumeTypeGP3, path.Child("throughput"),
 		"is for gp3 only; set type gp3 or remove it")
 }
 
-func (r *report) market(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) market(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	market, preference := spec.MarketType, spec.CapacityReservationPreference
 	reserved := spec.CapacityReservationID != nil
 	if preference != "" {
 		oneOf(r, path.Child("capacityReservationPreference"), preference, infrav1.CapacityReservationPreferenceNone,
 			infrav1.CapacityReservationPreferenceOnly, infrav1.CapacityReservationPreferenceOpen)
 	}
-	r.forbidIf(spec.SpotMarketOptions != nil && market != "" && market != infrav1.MarketTypeSpot,
+	r.ForbidIf(spec.SpotMarketOptions != nil && market != "" && market != infrav1.MarketTypeSpot,
 		path.Child("spotMarketOptions"), "cannot be set with marketType "+string(market)+"; remove one of the two")
-	r.requireIf(market == infrav1.MarketTypeCapacityBlock && !reserved,
+	r.RequireIf(market == infrav1.MarketTypeCapacityBlock && !reserved,
 		path.Child("capacityReservationId"), "marketType CapacityBlock needs the block's reservation")
-	r.forbidIf(reserved && preference != "" && preference != infrav1.CapacityReservationPreferenceOnly,
+	r.ForbidIf(reserved && preference != "" && preference != infrav1.CapacityReservationPreferenceOnly,
 		path.Child("capacityReservationPreference"), "with capacityReservationId it can only be CapacityReservationsOnly")
 	if spec.SpotMarketOptions != nil || market == infrav1.MarketTypeSpot {
-		r.forbidAll(path, "a Spot instance cannot use reserved capacity; remove the field", fieldSet{
+		r.ForbidAll(path, "a Spot instance cannot use reserved capacity; remove the field", admit.FieldSet{
 			"capacityReservationId":         reserved,
 			"capacityReservationPreference": preference != "",
 		})
 	}
 }
 
-func (r *report) dedicatedHost(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) dedicatedHost(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	pinned := is(spec.HostAffinity, infrav1.HostAffinityHost)
 	if spec.Tenancy != infrav1.TenancyHost {
-		r.forbidAll(path, "is for dedicated hosts; set tenancy host", fieldSet{
+		r.ForbidAll(path, "is for dedicated hosts; set tenancy host", admit.FieldSet{
 			"hostID":                hasHostID(spec),
 			"hostAffinity":          pinned,
 			"dynamicHostAllocation": spec.DynamicHostAllocation != nil,
@@ -70,8 +71,8 @@ func (r *report) dedicatedHost(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	}
 	if allocation := spec.DynamicHostAllocation; allocation != nil {
 		r.tags(path.Child("dynamicHostAllocation", "tags"), allocation.Tags)
-		r.requireIf(!pinned, path.Child("hostAffinity"), "dynamicHostAllocation needs hostAffinity host")
-		r.forbidIf(hasHostID(spec), path.Child("hostID"), "cannot be set with dynamicHostAllocation; remove one of the two")
+		r.RequireIf(!pinned, path.Child("hostAffinity"), "dynamicHostAllocation needs hostAffinity host")
+		r.ForbidIf(hasHostID(spec), path.Child("hostID"), "cannot be set with dynamicHostAllocation; remove one of the two")
 	}
 }
 

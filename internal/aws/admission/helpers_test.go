@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // check is one row of a table. Objects are YAML; with old set the row is an update, and obj a merge patch to old.
@@ -26,7 +27,7 @@ func toJSON(t *testing.T, text string) []byte {
 }
 
 // parse lays objects over each other as merge patches.
-func parse[T Object[T]](t *testing.T, layers ...string) T {
+func parse[T admit.Object[T]](t *testing.T, layers ...string) T {
 	t.Helper()
 	data := []byte("{}")
 	var err error
@@ -43,8 +44,8 @@ func parse[T Object[T]](t *testing.T, layers ...string) T {
 }
 
 // table runs rows against one kind.
-type table[T Object[T]] struct {
-	kind Kind[T]
+type table[T admit.Object[T]] struct {
+	kind admit.Kind[T]
 	// prefix is where a row's YAML and field names start, such as "spec.". It is empty for the object's root.
 	prefix string
 	// base is an object that lies under each row.
@@ -94,7 +95,7 @@ func (tb table[T]) wantFields(t *testing.T, what string, findings []string, want
 }
 
 // wantNotStranded checks that an object, however bad, can lose its finalizer once it is stored, with or without defaults.
-func wantNotStranded[T Object[T]](t *testing.T, kind Kind[T], obj T) {
+func wantNotStranded[T admit.Object[T]](t *testing.T, kind admit.Kind[T], obj T) {
 	t.Helper()
 	stored, defaulted := obj.DeepCopy(), obj.DeepCopy()
 	stored.SetFinalizers([]string{"example.com/hold"})

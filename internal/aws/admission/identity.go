@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // moveHierarchyLabel makes clusterctl move carry an object, and what that owns.
@@ -35,48 +36,45 @@ var (
 )
 
 // ControllerIdentity holds the defaults and rules of AWSClusterControllerIdentity.
-var ControllerIdentity = Kind[*infrav1.AWSClusterControllerIdentity]{
-	name:     string(infrav1.ControllerIdentityKind),
-	defaults: labelForMove[*infrav1.AWSClusterControllerIdentity],
-	rules: func(r *report, obj *infrav1.AWSClusterControllerIdentity) {
+var ControllerIdentity = admit.Kind[*infrav1.AWSClusterControllerIdentity]{
+	Defaults: labelForMove[*infrav1.AWSClusterControllerIdentity],
+	Rules: func(r *admit.Report, obj *infrav1.AWSClusterControllerIdentity) {
 		oneOf(r, field.NewPath("metadata", "name"), obj.Name, infrav1.AWSClusterControllerIdentityName)
 		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
 	},
-	changeRules: func(r *report, old, obj *infrav1.AWSClusterControllerIdentity) {
-		forbidChanges(r, specPath, &old.Spec, &obj.Spec, "cannot be changed; delete the identity and create it again")
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterControllerIdentity) {
+		admit.ForbidChanges(r, specPath, &old.Spec, &obj.Spec, "cannot be changed; delete the identity and create it again")
 	},
 }
 
 // StaticIdentity holds the defaults and rules of AWSClusterStaticIdentity.
-var StaticIdentity = Kind[*infrav1.AWSClusterStaticIdentity]{
-	name:     string(infrav1.ClusterStaticIdentityKind),
-	defaults: labelForMove[*infrav1.AWSClusterStaticIdentity],
-	rules: func(r *report, obj *infrav1.AWSClusterStaticIdentity) {
+var StaticIdentity = admit.Kind[*infrav1.AWSClusterStaticIdentity]{
+	Defaults: labelForMove[*infrav1.AWSClusterStaticIdentity],
+	Rules: func(r *admit.Report, obj *infrav1.AWSClusterStaticIdentity) {
 		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
 		if len(validation.IsDNS1123Subdomain(obj.Spec.SecretRef)) > 0 {
-			r.add(field.Invalid(specPath.Child("secretRef"), field.OmitValueType{}, "must be the bare name of a Secret in the controller's namespace"))
+			r.Add(field.Invalid(specPath.Child("secretRef"), field.OmitValueType{}, "must be the bare name of a Secret in the controller's namespace"))
 		}
 	},
-	changeRules: func(r *report, old, obj *infrav1.AWSClusterStaticIdentity) {
-		r.forbidIf(old.Spec.SecretRef != obj.Spec.SecretRef, specPath.Child("secretRef"), "cannot be changed; put the new keys in the same Secret")
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterStaticIdentity) {
+		r.ForbidIf(old.Spec.SecretRef != obj.Spec.SecretRef, specPath.Child("secretRef"), "cannot be changed; put the new keys in the same Secret")
 	},
 }
 
 // RoleIdentity holds the defaults and rules of AWSClusterRoleIdentity.
-var RoleIdentity = Kind[*infrav1.AWSClusterRoleIdentity]{
-	name:     string(infrav1.ClusterRoleIdentityKind),
-	defaults: labelForMove[*infrav1.AWSClusterRoleIdentity],
-	rules: func(r *report, obj *infrav1.AWSClusterRoleIdentity) {
+var RoleIdentity = admit.Kind[*infrav1.AWSClusterRoleIdentity]{
+	Defaults: labelForMove[*infrav1.AWSClusterRoleIdentity],
+	Rules: func(r *admit.Report, obj *infrav1.AWSClusterRoleIdentity) {
 		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
 		r.roleSession(&obj.Spec)
 		source := ptr.Deref(obj.Spec.SourceIdentityRef, infrav1.AWSIdentityReference{})
-		r.requireIf(source.Name == "", sourcePath, "name the identity that assumes the role, such as the AWSClusterControllerIdentity default")
+		r.RequireIf(source.Name == "", sourcePath, "name the identity that assumes the role, such as the AWSClusterControllerIdentity default")
 		// CAPA stores such a role, so a manifest that holds one must still apply. The controller refuses to use it.
-		r.warnIf(source == roleRef(obj), sourcePath, "a role cannot be its own source, so no cluster can use it; name another identity")
-		r.forbidIf(source.Kind == infrav1.ClusterRoleIdentityKind && obj.Spec.DurationSeconds > maxChainedSeconds, specPath.Child("durationSeconds"),
+		r.WarnIf(source == roleRef(obj), sourcePath, "a role cannot be its own source, so no cluster can use it; name another identity")
+		r.ForbidIf(source.Kind == infrav1.ClusterRoleIdentityKind && obj.Spec.DurationSeconds > maxChainedSeconds, specPath.Child("durationSeconds"),
 			fmt.Sprintf("AWS allows at most %d when the source is a role; lower it", maxChainedSeconds))
 	},
-	changeRules: func(*report, *infrav1.AWSClusterRoleIdentity, *infrav1.AWSClusterRoleIdentity) {},
+	ChangeRules: func(*admit.Report, *infrav1.AWSClusterRoleIdentity, *infrav1.AWSClusterRoleIdentity) {},
 }
 
 // labelForMove follows CAPA, which leaves the labels alone once there are any.
@@ -86,25 +84,25 @@ func labelForMove[T metav1.Object](_, obj T) {
 	}
 }
 
-func (r *report) allowedNamespaces(allowed *infrav1.AllowedNamespaces) {
+func (r *admit.Report) allowedNamespaces(allowed *infrav1.AllowedNamespaces) {
 	if allowed != nil {
-		r.add(metav1validation.ValidateLabelSelector(&allowed.Selector, metav1validation.LabelSelectorValidationOptions{},
+		r.Add(metav1validation.ValidateLabelSelector(&allowed.Selector, metav1validation.LabelSelectorValidationOptions{},
 			specPath.Child("allowedNamespaces", "selector"))...)
 	}
 }
 
-func (r *report) roleSession(spec *infrav1.AWSClusterRoleIdentitySpec) {
+func (r *admit.Report) roleSession(spec *infrav1.AWSClusterRoleIdentitySpec) {
 	match := func(path *field.Path, value string, form *regexp.Regexp, rule string) {
 		if !form.MatchString(value) {
-			r.add(field.Invalid(path, value, rule))
+			r.Add(field.Invalid(path, value, rule))
 		}
 	}
 	match(specPath.Child("roleARN"), spec.RoleArn, roleARN, "must look like arn:aws:iam::123456789012:role/name")
 	match(specPath.Child("sessionName"), spec.SessionName, sessionName, "must be 2 to 64 letters, digits or _+=,.@-")
-	r.forbidIf(!externalID.MatchString(spec.ExternalID), specPath.Child("externalID"), "must be 2 or more letters, digits or _+=,.@:/-")
-	r.forbidIf(spec.InlinePolicy != "" && !json.Valid([]byte(spec.InlinePolicy)), specPath.Child("inlinePolicy"), "must be a policy document in JSON")
+	r.ForbidIf(!externalID.MatchString(spec.ExternalID), specPath.Child("externalID"), "must be 2 or more letters, digits or _+=,.@:/-")
+	r.ForbidIf(spec.InlinePolicy != "" && !json.Valid([]byte(spec.InlinePolicy)), specPath.Child("inlinePolicy"), "must be a policy document in JSON")
 	if len(spec.PolicyARNs) > maxPolicyARNs {
-		r.add(field.TooMany(specPath.Child("policyARNs"), len(spec.PolicyARNs), maxPolicyARNs))
+		r.Add(field.TooMany(specPath.Child("policyARNs"), len(spec.PolicyARNs), maxPolicyARNs))
 	}
 	for i, arn := range spec.PolicyARNs {
 		match(specPath.Child("policyARNs").Index(i), arn, policyARN, "must look like arn:aws:iam::123456789012:policy/name")
@@ -117,9 +115,9 @@ func roleRef(obj *infrav1.AWSClusterRoleIdentity) infrav1.AWSIdentityReference {
 
 // roleIdentityAmong also refuses a source that leads back to the role through the stored identities. What it cannot
 // read it lets pass: the controller checks again.
-func roleIdentityAmong(stored client.Reader) Kind[*infrav1.AWSClusterRoleIdentity] {
+func roleIdentityAmong(stored client.Reader) admit.Kind[*infrav1.AWSClusterRoleIdentity] {
 	kind := RoleIdentity
-	kind.storedRules = func(ctx context.Context, old, obj *infrav1.AWSClusterRoleIdentity) field.ErrorList {
+	kind.StoredRules = func(ctx context.Context, old, obj *infrav1.AWSClusterRoleIdentity) field.ErrorList {
 		source := obj.Spec.SourceIdentityRef
 		if old != nil && ptr.Equal(old.Spec.SourceIdentityRef, source) || is(source, roleRef(obj)) {
 			return nil

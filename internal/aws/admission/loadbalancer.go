@@ -7,9 +7,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
+func (r *admit.Report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	hasIPv6 := spec.NetworkSpec.VPC.IPv6 != nil
 	primary, secondary := spec.ControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer
 	r.loadBalancer(path.Child("controlPlaneLoadBalancer"), primary, hasIPv6)
@@ -18,8 +19,8 @@ func (r *report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	}
 	at := path.Child("secondaryControlPlaneLoadBalancer")
 	name := ptr.Deref(secondary.Name, "")
-	r.requireIf(name == "", at.Child("name"), "the secondary load balancer has no generated name")
-	r.forbidAll(at, "must differ from that of controlPlaneLoadBalancer", fieldSet{
+	r.RequireIf(name == "", at.Child("name"), "the secondary load balancer has no generated name")
+	r.ForbidAll(at, "must differ from that of controlPlaneLoadBalancer", admit.FieldSet{
 		"name":   name != "" && ptr.Equal(primary.Name, secondary.Name),
 		"scheme": ptr.Equal(primary.Scheme, secondary.Scheme),
 	})
@@ -28,7 +29,7 @@ func (r *report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
 	}
 }
 
-func (r *report) loadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+func (r *admit.Report) loadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
 	switch lb.LoadBalancerType {
 	case infrav1.LoadBalancerTypeDisabled:
 		r.disabledLoadBalancer(path, lb)
@@ -38,15 +39,15 @@ func (r *report) loadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec,
 	case infrav1.LoadBalancerTypeNLB:
 		r.networkLoadBalancer(path, lb, hasIPv6)
 	default:
-		r.add(field.Invalid(path.Child("loadBalancerType"), lb.LoadBalancerType,
+		r.Add(field.Invalid(path.Child("loadBalancerType"), lb.LoadBalancerType,
 			"AWS gives this type no TCP listener, which the API server needs; use nlb, classic or disabled"))
 	}
 	r.ingressRules(path.Child("ingressRules"), lb.IngressRules)
-	r.warnIf(lb.DisableHostsRewrite, path.Child("disableHostsRewrite"), "has no effect")
+	r.WarnIf(lb.DisableHostsRewrite, path.Child("disableHostsRewrite"), "has no effect")
 }
 
-func (r *report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
-	r.forbidAll(path, "cannot be set when loadBalancerType is disabled; remove it", fieldSet{
+func (r *admit.Report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+	r.ForbidAll(path, "cannot be set when loadBalancerType is disabled; remove it", admit.FieldSet{
 		"name":                     lb.Name != nil,
 		"crossZoneLoadBalancing":   lb.CrossZoneLoadBalancing,
 		"subnets":                  len(lb.Subnets) > 0,
@@ -58,39 +59,39 @@ func (r *report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalan
 		"disableHostsRewrite":      lb.DisableHostsRewrite,
 		"targetGroupIPType":        lb.TargetGroupIPType != nil,
 	})
-	r.warnIf(lb.HealthCheck != nil, path.Child("healthCheck"), "has no effect when loadBalancerType is disabled")
+	r.WarnIf(lb.HealthCheck != nil, path.Child("healthCheck"), "has no effect when loadBalancerType is disabled")
 }
 
-func (r *report) classicLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+func (r *admit.Report) classicLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
 	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolSSL, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	if check := lb.HealthCheck; check != nil && check.TimeoutSeconds != nil {
 		const defaultInterval, maxTimeout = 5, 60
 		interval := ptr.Deref(check.IntervalSeconds, defaultInterval)
 		if timeout := *check.TimeoutSeconds; timeout >= interval || timeout > maxTimeout {
-			r.add(field.Invalid(path.Child("healthCheck", "timeoutSeconds"), timeout, fmt.Sprintf(
+			r.Add(field.Invalid(path.Child("healthCheck", "timeoutSeconds"), timeout, fmt.Sprintf(
 				"on a classic load balancer it must be at most %d, and below intervalSeconds (%d)", maxTimeout, interval)))
 		}
 	}
-	r.forbidIf(lb.TargetGroupIPType != nil, path.Child("targetGroupIPType"),
+	r.ForbidIf(lb.TargetGroupIPType != nil, path.Child("targetGroupIPType"),
 		"a classic load balancer has no target group; remove the field or use nlb")
-	r.warnIf(true, path.Child("loadBalancerType"),
+	r.WarnIf(true, path.Child("loadBalancerType"),
 		"classic load balancers are AWS's previous generation, and the type cannot change later; prefer nlb")
-	r.warnIf(lb.HealthCheckProtocol == nil, path.Child("healthCheckProtocol"),
+	r.WarnIf(lb.HealthCheckProtocol == nil, path.Child("healthCheckProtocol"),
 		"is unset, so the check is TCP and passes before the API server is ready; HTTPS asks /readyz")
-	r.warnAll(path, "has no effect on a classic load balancer; use nlb", fieldSet{
+	r.WarnAll(path, "has no effect on a classic load balancer; use nlb", admit.FieldSet{
 		"additionalListeners": len(lb.AdditionalListeners) > 0,
 		"preserveClientIP":    lb.PreserveClientIP,
 	})
 }
 
-func (r *report) networkLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+func (r *admit.Report) networkLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
 	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	const why = "ipv6 needs a VPC with IPv6; set network.vpc.ipv6"
-	r.forbidIf(!hasIPv6 && is(lb.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6), path.Child("targetGroupIPType"), why)
+	r.ForbidIf(!hasIPv6 && is(lb.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6), path.Child("targetGroupIPType"), why)
 	for i, listener := range lb.AdditionalListeners {
-		r.forbidIf(!hasIPv6 && is(listener.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6),
+		r.ForbidIf(!hasIPv6 && is(listener.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6),
 			path.Child("additionalListeners").Index(i).Child("targetGroupIPType"), why)
 	}
 }
@@ -100,15 +101,15 @@ func checkProtocol(lb *infrav1.AWSLoadBalancerSpec) infrav1.ELBProtocol {
 }
 
 // loadBalancerChange guards what only a new load balancer could change. Its new DNS name would cut off the cluster.
-func (r *report) loadBalancerChange(path *field.Path, old, lb *infrav1.AWSLoadBalancerSpec) {
+func (r *admit.Report) loadBalancerChange(path *field.Path, old, lb *infrav1.AWSLoadBalancerSpec) {
 	switch {
 	case lb == nil:
-		r.forbidIf(old != nil, path, "cannot be removed from a cluster that has it")
+		r.ForbidIf(old != nil, path, "cannot be removed from a cluster that has it")
 	case old == nil:
-		r.forbidIf(!is(lb.Scheme, infrav1.ELBSchemeInternetFacing), path.Child("scheme"),
+		r.ForbidIf(!is(lb.Scheme, infrav1.ELBSchemeInternetFacing), path.Child("scheme"),
 			"a load balancer that is added later must be internet-facing")
 	default:
-		r.forbidAll(path, clusterIsFixed, fieldSet{
+		r.ForbidAll(path, clusterIsFixed, admit.FieldSet{
 			"loadBalancerType":    old.LoadBalancerType != lb.LoadBalancerType,
 			"name":                !ptr.Equal(old.Name, lb.Name),
 			"scheme":              !ptr.Equal(old.Scheme, lb.Scheme),

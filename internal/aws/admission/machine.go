@@ -9,32 +9,31 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // Machine holds the defaults and rules of AWSMachine.
-var Machine = Kind[*infrav1.AWSMachine]{
-	name:     "AWSMachine",
-	defaults: func(_, obj *infrav1.AWSMachine) { DefaultMachine(&obj.Spec) },
-	rules:    func(r *report, obj *infrav1.AWSMachine) { r.machine(specPath, &obj.Spec) },
-	changeRules: func(r *report, old, obj *infrav1.AWSMachine) {
-		forbidChanges(r, specPath, fixedPart(&old.Spec), fixedPart(&obj.Spec), "cannot be changed; replace the machine")
+var Machine = admit.Kind[*infrav1.AWSMachine]{
+	Defaults: func(_, obj *infrav1.AWSMachine) { DefaultMachine(&obj.Spec) },
+	Rules:    func(r *admit.Report, obj *infrav1.AWSMachine) { r.machine(specPath, &obj.Spec) },
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSMachine) {
+		admit.ForbidChanges(r, specPath, fixedPart(&old.Spec), fixedPart(&obj.Spec), "cannot be changed; replace the machine")
 	},
 }
 
 // MachineTemplate holds the rules of AWSMachineTemplate. A stored one has no defaults: its machines get them.
-var MachineTemplate = Kind[*infrav1.AWSMachineTemplate]{
-	name:     "AWSMachineTemplate",
-	defaults: func(_, obj *infrav1.AWSMachineTemplate) { DefaultMachine(&obj.Spec.Template.Spec) },
-	rules: func(r *report, obj *infrav1.AWSMachineTemplate) {
-		r.add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
+var MachineTemplate = admit.Kind[*infrav1.AWSMachineTemplate]{
+	Defaults: func(_, obj *infrav1.AWSMachineTemplate) { DefaultMachine(&obj.Spec.Template.Spec) },
+	Rules: func(r *admit.Report, obj *infrav1.AWSMachineTemplate) {
+		r.Add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
 		r.machine(templateSpecPath, &obj.Spec.Template.Spec)
 		r.reusable(templateSpecPath, &obj.Spec.Template.Spec)
 	},
-	changeRules: func(r *report, old, obj *infrav1.AWSMachineTemplate) {
+	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSMachineTemplate) {
 		was, spec := old.Spec.Template.Spec, obj.Spec.Template.Spec
 		// Templates from before the field existed may gain it.
 		was.InstanceMetadataOptions = cmp.Or(was.InstanceMetadataOptions, spec.InstanceMetadataOptions)
-		forbidChanges(r, templateSpecPath, &was, &spec, templateIsFixed)
+		admit.ForbidChanges(r, templateSpecPath, &was, &spec, templateIsFixed)
 	},
 }
 
@@ -51,7 +50,7 @@ func fixedPart(spec *infrav1.AWSMachineSpec) *infrav1.AWSMachineSpec {
 	return &fixed
 }
 
-func (r *report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
 	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
 	r.image(path, spec)
@@ -61,29 +60,29 @@ func (r *report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.dedicatedHost(path, spec)
 	r.bootstrap(path, spec)
 	options := spec.InstanceMetadataOptions
-	r.warnIf(options != nil && options.InstanceMetadataTags == infrav1.InstanceMetadataEndpointStateEnabled,
+	r.WarnIf(options != nil && options.InstanceMetadataTags == infrav1.InstanceMetadataEndpointStateEnabled,
 		path.Child("instanceMetadataOptions", "instanceMetadataTags"),
 		`EC2 rejects enabled on an instance with a "/" in a tag key, and every machine has kubernetes.io/cluster/<name>`)
 }
 
 // reusable adds the rules for a spec from which many machines are made.
-func (r *report) reusable(path *field.Path, spec *infrav1.AWSMachineSpec) {
-	r.forbidAll(path, "belongs to a single machine; remove it from the template", fieldSet{
+func (r *admit.Report) reusable(path *field.Path, spec *infrav1.AWSMachineSpec) {
+	r.ForbidAll(path, "belongs to a single machine; remove it from the template", admit.FieldSet{
 		"providerID":             spec.ProviderID != nil,
 		"instanceID":             spec.InstanceID != nil,
 		"cloudInit.secretPrefix": spec.CloudInit.SecretPrefix != "",
 		"cloudInit.secretCount":  spec.CloudInit.SecretCount != 0,
 	})
-	r.requireIf(is(spec.HostAffinity, infrav1.HostAffinityHost) && !hasHostID(spec) && spec.DynamicHostAllocation == nil,
+	r.RequireIf(is(spec.HostAffinity, infrav1.HostAffinityHost) && !hasHostID(spec) && spec.DynamicHostAllocation == nil,
 		path.Child("hostID"), "hostAffinity host needs hostID or dynamicHostAllocation")
 }
 
-func (r *report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
-	r.forbidIf(spec.AMI.EKSOptimizedLookupType != nil, path.Child("ami", "eksLookupType"),
+	r.ForbidIf(spec.AMI.EKSOptimizedLookupType != nil, path.Child("ami", "eksLookupType"),
 		"is for EKS, which Capstan does not serve; use ami.id or the imageLookup fields")
 	if ptr.Deref(spec.AMI.ID, "") != "" {
-		r.warnAll(path, "has no effect, since ami.id names the image", fieldSet{
+		r.WarnAll(path, "has no effect, since ami.id names the image", admit.FieldSet{
 			"imageLookupFormat": spec.ImageLookupFormat != "",
 			"imageLookupTags":   len(spec.ImageLookupTags) > 0,
 			"imageLookupOrg":    spec.ImageLookupOrg != "",
@@ -94,20 +93,20 @@ func (r *report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
 
 var machineRoles = []infrav1.SecurityGroupRole{infrav1.SecurityGroupNode, infrav1.SecurityGroupLB, infrav1.SecurityGroupControlPlane}
 
-func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func (r *admit.Report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if spec.Subnet != nil {
 		// CAPA takes an id with filters here, which must both match, and charts often render an empty reference.
 		r.filters(path.Child("subnet"), spec.Subnet.Filters)
-		r.warnIf(ptr.Deref(spec.Subnet.ID, "") == "" && len(spec.Subnet.Filters) == 0, path.Child("subnet"), "has neither an id nor filters, so the default subnet is used")
+		r.WarnIf(ptr.Deref(spec.Subnet.ID, "") == "" && len(spec.Subnet.Filters) == 0, path.Child("subnet"), "has neither an id nor filters, so the default subnet is used")
 	}
 	for i, group := range spec.AdditionalSecurityGroups {
 		r.reference(path.Child("additionalSecurityGroups").Index(i), group)
 	}
 	r.elasticIPPool(path.Child("elasticIpPool"), spec.ElasticIPPool)
-	r.requireIf(spec.ElasticIPPool != nil && !is(spec.PublicIP, true), path.Child("publicIP"), "elasticIpPool needs publicIP: true")
-	r.requireIf(spec.PlacementGroupPartition != 0 && spec.PlacementGroupName == "", path.Child("placementGroupName"), "placementGroupPartition needs a group")
+	r.RequireIf(spec.ElasticIPPool != nil && !is(spec.PublicIP, true), path.Child("publicIP"), "elasticIpPool needs publicIP: true")
+	r.RequireIf(spec.PlacementGroupPartition != 0 && spec.PlacementGroupName == "", path.Child("placementGroupName"), "placementGroupPartition needs a group")
 	if len(spec.NetworkInterfaces) > 0 {
-		r.warnAll(path, "has no effect, since networkInterfaces names existing interfaces", fieldSet{
+		r.WarnAll(path, "has no effect, since networkInterfaces names existing interfaces", admit.FieldSet{
 			"subnet":               spec.Subnet != nil,
 			"subnetSelection":      spec.SubnetSelection != "",
 			"publicIP":             is(spec.PublicIP, true) && spec.ElasticIPPool == nil,
@@ -116,7 +115,7 @@ func (r *report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) 
 		})
 	}
 	for _, role := range slices.Sorted(maps.Keys(spec.SecurityGroupOverrides)) {
-		r.warnIf(!slices.Contains(machineRoles, role), path.Child("securityGroupOverrides").Key(string(role)),
+		r.WarnIf(!slices.Contains(machineRoles, role), path.Child("securityGroupOverrides").Key(string(role)),
 			"has no effect; a machine has only the roles node, lb and controlplane")
 	}
 }

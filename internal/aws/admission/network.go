@@ -10,22 +10,23 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *report) network(path *field.Path, network *infrav1.NetworkSpec) {
+func (r *admit.Report) network(path *field.Path, network *infrav1.NetworkSpec) {
 	r.vpc(path.Child("vpc"), &network.VPC)
 	for i := range network.Subnets {
 		at, subnet := path.Child("subnets").Index(i), &network.Subnets[i]
 		r.subnet(at, subnet)
 		wantsIPv6 := subnet.IsIPv6 || subnet.IPv6CidrBlock != ""
-		r.forbidIf(wantsIPv6 && network.VPC.IPv6 == nil && network.VPC.ID == "", at.Child("isIpv6"), "needs a VPC with IPv6; set network.vpc.ipv6")
+		r.ForbidIf(wantsIPv6 && network.VPC.IPv6 == nil && network.VPC.ID == "", at.Child("isIpv6"), "needs a VPC with IPv6; set network.vpc.ipv6")
 	}
 	r.cidrs(path.Child("nodePortIngressRuleCidrBlocks"), anyFamily, network.NodePortIngressRuleCidrBlocks)
 	r.ingressRules(path.Child("additionalControlPlaneIngressRules"), network.AdditionalControlPlaneIngressRules)
 	r.ingressRules(path.Child("additionalNodeIngressRules"), network.AdditionalNodeIngressRules)
 }
 
-func (r *report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
+func (r *admit.Report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
 	r.addressSource(path, ipv4, vpc.ID, vpc.CidrBlock, vpc.IPAMPool)
 	if vpc.IPv6 != nil {
 		r.addressSource(path.Child("ipv6"), ipv6, vpc.ID, vpc.IPv6.CidrBlock, vpc.IPv6.IPAMPool)
@@ -33,33 +34,33 @@ func (r *report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
 	for i, block := range vpc.SecondaryCidrBlocks {
 		at := path.Child("secondaryCidrBlocks").Index(i).Child("ipv4CidrBlock")
 		r.cidr(at, ipv4, block.IPv4CidrBlock)
-		r.forbidIf(block.IPv4CidrBlock == vpc.CidrBlock && !r.observed(vpc.ID), at, "is the VPC's primary range; choose another")
+		r.ForbidIf(block.IPv4CidrBlock == vpc.CidrBlock && !observed(r, vpc.ID), at, "is the VPC's primary range; choose another")
 	}
 	r.elasticIPPool(path.Child("elasticIpPool"), vpc.ElasticIPPool)
-	r.warnAll(path, "has no effect on a VPC that you bring", fieldSet{
+	r.WarnAll(path, "has no effect on a VPC that you bring", admit.FieldSet{
 		"natGatewayMode":                     isBrought(vpc) && vpc.NATGatewayMode == infrav1.NATGatewayModeSingle,
 		"emptyRoutesDefaultVPCSecurityGroup": isBrought(vpc) && vpc.EmptyRoutesDefaultVPCSecurityGroup,
 		"privateDnsHostnameTypeOnLaunch":     isBrought(vpc) && vpc.PrivateDNSHostnameTypeOnLaunch != nil,
 		"ipamPool":                           isBrought(vpc) && vpc.IPAMPool != nil,
 	})
-	r.warnIf(len(vpc.Tags) > 0 && vpc.ID == "", path.Child("tags"),
+	r.WarnIf(len(vpc.Tags) > 0 && vpc.ID == "", path.Child("tags"),
 		"has no effect, as it only reports the VPC's tags; use additionalTags")
 }
 
-func (r *report) addressSource(path *field.Path, family ipFamily, vpcID, cidr string, pool *infrav1.IPAMPool) {
+func (r *admit.Report) addressSource(path *field.Path, family ipFamily, vpcID, cidr string, pool *infrav1.IPAMPool) {
 	r.optionalCIDR(path.Child("cidrBlock"), family, cidr)
 	if pool == nil {
 		return
 	}
-	r.requireIf(pool.ID == "" && pool.Name == "", path.Child("ipamPool"), "give the pool's id or name")
+	r.RequireIf(pool.ID == "" && pool.Name == "", path.Child("ipamPool"), "give the pool's id or name")
 	// Once the VPC exists, cidrBlock holds the range that the pool gave it.
-	r.forbidIf(cidr != "" && vpcID == "", path.Child("cidrBlock"), "cannot be set with ipamPool; remove one of the two")
+	r.ForbidIf(cidr != "" && vpcID == "", path.Child("cidrBlock"), "cannot be set with ipamPool; remove one of the two")
 }
 
-func (r *report) subnet(path *field.Path, subnet *infrav1.SubnetSpec) {
+func (r *admit.Report) subnet(path *field.Path, subnet *infrav1.SubnetSpec) {
 	r.optionalCIDR(path.Child("cidrBlock"), ipv4, subnet.CidrBlock)
 	r.optionalCIDR(path.Child("ipv6CidrBlock"), ipv6, subnet.IPv6CidrBlock)
-	r.requireIf(subnet.IsEdge() && ptr.Deref(subnet.ParentZoneName, "") == "" && !r.observed(subnet.ResourceID),
+	r.RequireIf(subnet.IsEdge() && ptr.Deref(subnet.ParentZoneName, "") == "" && !observed(r, subnet.ResourceID),
 		path.Child("parentZoneName"), "a subnet in a Local or Wavelength zone needs its parent zone")
 	// Older releases of CAPA copied all of a subnet's tags here, so the other rules for tags would refuse its objects.
 	for _, key := range slices.Sorted(maps.Keys(subnet.Tags)) {
@@ -67,30 +68,30 @@ func (r *report) subnet(path *field.Path, subnet *infrav1.SubnetSpec) {
 	}
 }
 
-func (r *report) elasticIPPool(path *field.Path, pool *infrav1.ElasticIPPool) {
+func (r *admit.Report) elasticIPPool(path *field.Path, pool *infrav1.ElasticIPPool) {
 	if pool == nil {
 		return
 	}
 	id, fallback := pool.PublicIpv4Pool, pool.PublicIpv4PoolFallBackOrder
 	if id != nil && !strings.HasPrefix(*id, "ipv4pool-ec2-") {
-		r.add(field.Invalid(path.Child("publicIpv4Pool"), *id, "a pool's ID starts with ipv4pool-ec2-"))
+		r.Add(field.Invalid(path.Child("publicIpv4Pool"), *id, "a pool's ID starts with ipv4pool-ec2-"))
 	}
-	r.requireIf(id == nil && fallback != nil, path.Child("publicIpv4Pool"), "publicIpv4PoolFallbackOrder needs a pool")
-	r.requireIf(id != nil && fallback == nil, path.Child("publicIpv4PoolFallbackOrder"),
+	r.RequireIf(id == nil && fallback != nil, path.Child("publicIpv4Pool"), "publicIpv4PoolFallbackOrder needs a pool")
+	r.RequireIf(id != nil && fallback == nil, path.Child("publicIpv4PoolFallbackOrder"),
 		"say what happens when the pool runs out: amazon-pool or none")
 }
 
-func (r *report) ingressRules(path *field.Path, rules []infrav1.IngressRule) {
+func (r *admit.Report) ingressRules(path *field.Path, rules []infrav1.IngressRule) {
 	for i, rule := range rules {
 		at := path.Index(i)
 		r.cidrs(at.Child("cidrBlocks"), ipv4, rule.CidrBlocks)
 		r.cidrs(at.Child("ipv6CidrBlocks"), ipv6, rule.IPv6CidrBlocks)
-		sources := fieldSet{
+		sources := admit.FieldSet{
 			"CIDR blocks":          len(rule.CidrBlocks)+len(rule.IPv6CidrBlocks) > 0,
 			"security groups":      len(rule.SourceSecurityGroupIDs)+len(rule.SourceSecurityGroupRoles) > 0,
 			"natGatewaysIPsSource": rule.NatGatewaysIPsSource,
-		}.names()
-		r.forbidIf(len(sources) > 1, at, "mixes "+strings.Join(sources, " and ")+"; write one rule for each kind of source")
+		}.Names()
+		r.ForbidIf(len(sources) > 1, at, "mixes "+strings.Join(sources, " and ")+"; write one rule for each kind of source")
 	}
 }
 
@@ -103,20 +104,20 @@ const (
 	anyFamily ipFamily = ipv4 + " or " + ipv6
 )
 
-func (r *report) cidr(path *field.Path, family ipFamily, cidr string) {
+func (r *admit.Report) cidr(path *field.Path, family ipFamily, cidr string) {
 	prefix, err := netip.ParsePrefix(cidr)
 	if err != nil || (family != anyFamily && prefix.Addr().Is4() != (family == ipv4)) {
-		r.add(field.Invalid(path, cidr, "must be a CIDR range like "+string(family)))
+		r.Add(field.Invalid(path, cidr, "must be a CIDR range like "+string(family)))
 	}
 }
 
-func (r *report) optionalCIDR(path *field.Path, family ipFamily, cidr string) {
+func (r *admit.Report) optionalCIDR(path *field.Path, family ipFamily, cidr string) {
 	if cidr != "" {
 		r.cidr(path, family, cidr)
 	}
 }
 
-func (r *report) cidrs(path *field.Path, family ipFamily, cidrs []string) {
+func (r *admit.Report) cidrs(path *field.Path, family ipFamily, cidrs []string) {
 	for i, cidr := range cidrs {
 		r.cidr(path.Index(i), family, cidr)
 	}
@@ -129,3 +130,7 @@ func isBrought(vpc *infrav1.VPCSpec) bool {
 		return strings.HasPrefix(key, infrav1.NameAWSProviderOwned)
 	})
 }
+
+// observed reports whether the controller may have copied a resource's facts from AWS into the spec. Rules about what
+// can be asked for must not refuse those.
+func observed(r *admit.Report, resourceID string) bool { return r.Update && resourceID != "" }

@@ -9,17 +9,17 @@ import (
 	"k8s.io/utils/ptr"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // These are the limits of a lifecycle hook's heartbeat.
 const minHeartbeat, maxHeartbeat = 30 * time.Second, 48 * time.Hour
 
 // MachinePool holds the defaults and rules of AWSMachinePool. All of its spec can change.
-var MachinePool = Kind[*infrav1.AWSMachinePool]{
-	name:        "AWSMachinePool",
-	defaults:    func(_, obj *infrav1.AWSMachinePool) { defaultPool(&obj.Spec) },
-	rules:       func(r *report, obj *infrav1.AWSMachinePool) { r.pool(specPath, &obj.Spec) },
-	changeRules: func(_ *report, _, _ *infrav1.AWSMachinePool) {},
+var MachinePool = admit.Kind[*infrav1.AWSMachinePool]{
+	Defaults:    func(_, obj *infrav1.AWSMachinePool) { defaultPool(&obj.Spec) },
+	Rules:       func(r *admit.Report, obj *infrav1.AWSMachinePool) { r.pool(specPath, &obj.Spec) },
+	ChangeRules: func(_ *admit.Report, _, _ *infrav1.AWSMachinePool) {},
 }
 
 func defaultPool(spec *infrav1.AWSMachinePoolSpec) {
@@ -28,17 +28,17 @@ func defaultPool(spec *infrav1.AWSMachinePoolSpec) {
 	DefaultMachine(&infrav1.AWSMachineSpec{Ignition: spec.Ignition})
 }
 
-func (r *report) pool(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
+func (r *admit.Report) pool(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
 	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
-	r.forbidIf(spec.MinSize > spec.MaxSize, path.Child("minSize"), "cannot be above maxSize")
-	r.forbidAll(path, "cannot be negative", fieldSet{
+	r.ForbidIf(spec.MinSize > spec.MaxSize, path.Child("minSize"), "cannot be above maxSize")
+	r.ForbidAll(path, "cannot be negative", admit.FieldSet{
 		"defaultCoolDown": spec.DefaultCoolDown.Duration < 0, "defaultInstanceWarmup": spec.DefaultInstanceWarmup.Duration < 0,
 	})
 	for i, subnet := range spec.Subnets {
 		r.reference(path.Child("subnets").Index(i), subnet)
 	}
 	if len(spec.Subnets) > 0 {
-		r.warnAll(path, "has no effect, since subnets places the instances", fieldSet{
+		r.WarnAll(path, "has no effect, since subnets places the instances", admit.FieldSet{
 			"availabilityZones": len(spec.AvailabilityZones) > 0, "availabilityZoneSubnetType": spec.AvailabilityZoneSubnetType != nil,
 		})
 	}
@@ -54,7 +54,7 @@ func (r *report) pool(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
 }
 
 // launchTemplate judges the template as a machine, since its fields have the same names.
-func (r *report) launchTemplate(path *field.Path, t *infrav1.AWSLaunchTemplate) {
+func (r *admit.Report) launchTemplate(path *field.Path, t *infrav1.AWSLaunchTemplate) {
 	r.machine(path, &infrav1.AWSMachineSpec{
 		InstanceType: t.InstanceType, SSHKeyName: t.SSHKeyName, AdditionalSecurityGroups: t.AdditionalSecurityGroups,
 		AMI: t.AMI, ImageLookupFormat: t.ImageLookupFormat, ImageLookupTags: t.ImageLookupTags, ImageLookupOrg: t.ImageLookupOrg, ImageLookupBaseOS: t.ImageLookupBaseOS,
@@ -62,52 +62,52 @@ func (r *report) launchTemplate(path *field.Path, t *infrav1.AWSLaunchTemplate) 
 		MarketType: t.MarketType, SpotMarketOptions: t.SpotMarketOptions,
 		CapacityReservationID: t.CapacityReservationID, CapacityReservationPreference: t.CapacityReservationPreference,
 	})
-	r.warnIf(t.Name != "", path.Child("name"), "has no effect; the template is named after the AWSMachinePool")
-	r.warnIf(t.VersionNumber != nil, path.Child("versionNumber"), "has no effect; the group always uses the latest version")
+	r.WarnIf(t.Name != "", path.Child("name"), "has no effect; the template is named after the AWSMachinePool")
+	r.WarnIf(t.VersionNumber != nil, path.Child("versionNumber"), "has no effect; the group always uses the latest version")
 }
 
-func (r *report) instanceMix(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
+func (r *admit.Report) instanceMix(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
 	t, policy := spec.AWSLaunchTemplate, spec.MixedInstancesPolicy
-	r.requireIf(t.InstanceType == "" && (policy == nil || len(policy.Overrides) == 0),
+	r.RequireIf(t.InstanceType == "" && (policy == nil || len(policy.Overrides) == 0),
 		path.Child("awsLaunchTemplate", "instanceType"), "name a type here, or in mixedInstancesPolicy.overrides")
 	if policy == nil {
 		return
 	}
-	r.forbidAll(path.Child("awsLaunchTemplate"), "cannot ask for Spot beside mixedInstancesPolicy; use its instancesDistribution", fieldSet{
+	r.ForbidAll(path.Child("awsLaunchTemplate"), "cannot ask for Spot beside mixedInstancesPolicy; use its instancesDistribution", admit.FieldSet{
 		"spotMarketOptions": t.SpotMarketOptions != nil, "marketType": t.MarketType == infrav1.MarketTypeSpot,
 	})
 	if d := policy.InstancesDistribution; d != nil {
 		at := path.Child("mixedInstancesPolicy", "instancesDistribution")
-		r.forbidIf(ptr.Deref(d.OnDemandBaseCapacity, 0) < 0, at.Child("onDemandBaseCapacity"), "cannot be negative")
+		r.ForbidIf(ptr.Deref(d.OnDemandBaseCapacity, 0) < 0, at.Child("onDemandBaseCapacity"), "cannot be negative")
 		r.percentage(at.Child("onDemandPercentageAboveBaseCapacity"), d.OnDemandPercentageAboveBaseCapacity)
 	}
 }
 
-func (r *report) percentage(path *field.Path, value *int64) {
+func (r *admit.Report) percentage(path *field.Path, value *int64) {
 	if value != nil && (*value < 0 || *value > 100) {
-		r.add(field.Invalid(path, *value, "must be from 0 to 100"))
+		r.Add(field.Invalid(path, *value, "must be from 0 to 100"))
 	}
 }
 
-func (r *report) refresh(path *field.Path, p infrav1.RefreshPreferences) {
+func (r *admit.Report) refresh(path *field.Path, p infrav1.RefreshPreferences) {
 	least, most := p.MinHealthyPercentage, p.MaxHealthyPercentage
 	r.percentage(path.Child("minHealthyPercentage"), least)
-	r.requireIf(most != nil && least == nil, path.Child("minHealthyPercentage"), "maxHealthyPercentage needs it")
-	r.forbidIf(most != nil && least != nil && *most-*least > 100, path.Child("maxHealthyPercentage"), "can exceed minHealthyPercentage by at most 100")
-	r.forbidIf(ptr.Deref(p.InstanceWarmup, 0) < 0, path.Child("instanceWarmup"), "cannot be negative")
+	r.RequireIf(most != nil && least == nil, path.Child("minHealthyPercentage"), "maxHealthyPercentage needs it")
+	r.ForbidIf(most != nil && least != nil && *most-*least > 100, path.Child("maxHealthyPercentage"), "can exceed minHealthyPercentage by at most 100")
+	r.ForbidIf(ptr.Deref(p.InstanceWarmup, 0) < 0, path.Child("instanceWarmup"), "cannot be negative")
 }
 
-func (r *report) hooks(path *field.Path, hooks []infrav1.AWSLifecycleHook) {
+func (r *admit.Report) hooks(path *field.Path, hooks []infrav1.AWSLifecycleHook) {
 	for i, hook := range hooks {
 		at, hasTarget, hasRole := path.Index(i), hook.NotificationTargetARN != nil, hook.RoleARN != nil
-		r.requireIf(hook.Name == "", at.Child("name"), "give the hook a name")
+		r.RequireIf(hook.Name == "", at.Child("name"), "give the hook a name")
 		if slices.ContainsFunc(hooks[:i], func(earlier infrav1.AWSLifecycleHook) bool { return earlier.Name == hook.Name }) {
-			r.add(field.Duplicate(at.Child("name"), hook.Name))
+			r.Add(field.Duplicate(at.Child("name"), hook.Name))
 		}
-		r.requireIf(hasTarget && !hasRole, at.Child("roleARN"), "notificationTargetARN and roleARN go together")
-		r.requireIf(hasRole && !hasTarget, at.Child("notificationTargetARN"), "notificationTargetARN and roleARN go together")
+		r.RequireIf(hasTarget && !hasRole, at.Child("roleARN"), "notificationTargetARN and roleARN go together")
+		r.RequireIf(hasRole && !hasTarget, at.Child("notificationTargetARN"), "notificationTargetARN and roleARN go together")
 		if timeout := hook.HeartbeatTimeout; timeout != nil && (timeout.Duration < minHeartbeat || timeout.Duration > maxHeartbeat) {
-			r.add(field.Invalid(at.Child("heartbeatTimeout"), timeout.Duration.String(), "must be from 30s to 48h"))
+			r.Add(field.Invalid(at.Child("heartbeatTimeout"), timeout.Duration.String(), "must be from 30s to 48h"))
 		}
 	}
 }

@@ -1,4 +1,6 @@
-package admission
+// Package admit is what the admission rules of all kinds share: how findings are collected, how an update is judged by
+// what it brings in, and how the rules are served as webhooks.
+package admit
 
 import (
 	"context"
@@ -17,29 +19,28 @@ type Object[T any] interface {
 
 // Kind holds the defaults and rules of one kind.
 type Kind[T Object[T]] struct {
-	name string
-	// defaults fills in obj. On creation old is nil.
-	defaults func(old, obj T)
-	// rules judge an object by itself.
-	rules func(r *report, obj T)
-	// changeRules judge the step from one version of an object to the next.
-	changeRules func(r *report, old, obj T)
-	// storedRules, if set, judge an object that passed the others against what is stored. Only the webhook runs them.
-	storedRules func(ctx context.Context, old, obj T) field.ErrorList
+	// Defaults fills in obj. On creation old is nil.
+	Defaults func(old, obj T)
+	// Rules judge an object by itself.
+	Rules func(r *Report, obj T)
+	// ChangeRules judge the step from one version of an object to the next.
+	ChangeRules func(r *Report, old, obj T)
+	// StoredRules, if set, judge an object that passed the others against what is stored. Only the webhook runs them.
+	StoredRules func(ctx context.Context, old, obj T) field.ErrorList
 }
 
 // Default fills in the unset fields of a new object.
 func (k Kind[T]) Default(obj T) {
 	var none T
-	k.defaults(none, obj)
+	k.Defaults(none, obj)
 }
 
 // ValidateCreate returns the errors and warnings of a new object, which it leaves unchanged.
 func (k Kind[T]) ValidateCreate(obj T) (field.ErrorList, []string) {
 	obj = obj.DeepCopy()
 	k.Default(obj)
-	var r report
-	k.rules(&r, obj)
+	var r Report
+	k.Rules(&r, obj)
 	return r.errors, r.warnings
 }
 
@@ -51,21 +52,14 @@ func (k Kind[T]) ValidateUpdate(old, obj T) (field.ErrorList, []string) {
 func (k Kind[T]) validateUpdate(old, obj T, withChangeRules bool) (field.ErrorList, []string) {
 	old, obj = old.DeepCopy(), obj.DeepCopy()
 	k.Default(old)
-	k.defaults(old, obj)
+	k.Defaults(old, obj)
 
-	before, after := report{update: true}, report{update: true}
-	k.rules(&before, old)
-	k.rules(&after, obj)
+	before, after := Report{Update: true}, Report{Update: true}
+	k.Rules(&before, old)
+	k.Rules(&after, obj)
 	after.subtract(before)
 	if withChangeRules {
-		k.changeRules(&after, old, obj)
+		k.ChangeRules(&after, old, obj)
 	}
 	return after.errors, after.warnings
 }
-
-var (
-	specPath         = field.NewPath("spec")
-	templatePath     = specPath.Child("template")
-	templateSpecPath = templatePath.Child("spec")
-	annotationsPath  = field.NewPath("metadata", "annotations")
-)

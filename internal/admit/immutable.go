@@ -1,4 +1,4 @@
-package admission
+package admit
 
 import (
 	"cmp"
@@ -9,21 +9,21 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 )
 
-// forbidChanges refuses, by name, each field in which two structs differ.
-func forbidChanges[S any](r *report, path *field.Path, old, spec *S, why string) {
+// ForbidChanges refuses, by name, each field in which two structs differ.
+func ForbidChanges[S any](r *Report, path *field.Path, old, spec *S, why string) {
 	before, errBefore := runtime.DefaultUnstructuredConverter.ToUnstructured(old)
 	after, errAfter := runtime.DefaultUnstructuredConverter.ToUnstructured(spec)
 	if err := cmp.Or(errBefore, errAfter); err != nil {
-		r.add(field.InternalError(path, err))
+		r.Add(field.InternalError(path, err))
 		return
 	}
-	for _, changed := range changedFields(path, before, after) {
-		r.add(field.Forbidden(changed, why))
+	for _, changed := range ChangedFields(path, before, after) {
+		r.Add(field.Forbidden(changed, why))
 	}
 }
 
-// changedFields returns the deepest paths at which two JSON values differ. A list counts as one value.
-func changedFields(path *field.Path, before, after any) []*field.Path {
+// ChangedFields returns the deepest paths at which two JSON values differ. A list counts as one value.
+func ChangedFields(path *field.Path, before, after any) []*field.Path {
 	if equality.Semantic.DeepEqual(before, after) {
 		return nil
 	}
@@ -31,7 +31,7 @@ func changedFields(path *field.Path, before, after any) []*field.Path {
 	now, _ := after.(map[string]any)
 	var changed []*field.Path
 	for _, name := range sets.List(sets.KeySet(was).Union(sets.KeySet(now))) {
-		changed = append(changed, changedFields(path.Child(name), was[name], now[name])...)
+		changed = append(changed, ChangedFields(path.Child(name), was[name], now[name])...)
 	}
 	if changed == nil {
 		return []*field.Path{path}
