@@ -1,0 +1,9 @@
+// Package kinds maps each ACK EC2 kind onto the resources that clusters use too. There is one file for each kind.
+package kinds
+
+import "github.com/capstan-infra/capstan/internal/aws/standalone"
+
+// All are the kinds, by name.
+var All = standalone.Kinds{
+	egressGateway,
+}
