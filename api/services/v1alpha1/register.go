@@ -13,6 +13,8 @@ var GroupVersion = schema.GroupVersion{Group: "services.k8s.aws", Version: "v1al
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&AdoptedResource{}, &AdoptedResourceList{},
+		&FieldExport{}, &FieldExportList{},
+		&IAMRoleSelector{}, &IAMRoleSelectorList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
