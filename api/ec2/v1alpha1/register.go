@@ -13,6 +13,9 @@ var GroupVersion = schema.GroupVersion{Group: "ec2.services.k8s.aws", Version: "
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&EgressOnlyInternetGateway{}, &EgressOnlyInternetGatewayList{},
+		&Instance{}, &InstanceList{},
+		&LaunchTemplate{}, &LaunchTemplateList{},
+		&CapacityReservation{}, &CapacityReservationList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
