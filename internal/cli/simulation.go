@@ -24,6 +24,7 @@ type simulation struct {
 var lifelikeDurations = sandboxaws.Durations{
 	InstanceStart:    3 * time.Second,
 	InstanceStop:     2 * time.Second,
+	Transit:          time.Second,
 	NATGateway:       3 * time.Second,
 	LoadBalancer:     4 * time.Second,
 	InterfaceRelease: time.Second,

@@ -55,6 +55,8 @@ type Durations struct {
 	// NATGateway covers both creation and deletion.
 	NATGateway   time.Duration
 	LoadBalancer time.Duration
+	// Transit covers each step of a transit gateway, an attachment, a peering connection and a prefix list.
+	Transit time.Duration
 	// InterfaceRelease is how long a deleted load balancer's interfaces linger.
 	InterfaceRelease time.Duration
 	// SecretDeletion is how long a forced deletion blocks the secret's name.

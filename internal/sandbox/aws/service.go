@@ -31,7 +31,8 @@ type service struct {
 var services = []*service{
 	{
 		name: "ec2", signingName: "ec2", version: "2016-11-15", protocol: ec2Query,
-		actions: join(addressActions, dhcpOptionsActions, imageActions, instanceActions, instanceTypeActions,
+		actions: join(transitGatewayActions, transitAttachmentActions, peeringActions, prefixListActions,
+			addressActions, dhcpOptionsActions, imageActions, instanceActions, instanceTypeActions,
 			interfaceActions, internetGatewayActions, launchTemplateActions, natGatewayActions, routeTableActions, securityGroupActions,
 			subnetActions, tagActions, volumeActions, vpcActions, zoneActions,
 			hostActions, ipamActions, placementGroupActions, publicPoolActions, reservationActions, routeActions,

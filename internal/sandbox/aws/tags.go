@@ -126,8 +126,9 @@ func addTags(c *call, resources []resource, more []tag) error {
 
 // kindOfID returns the EC2 kind whose IDs look like this one, or nil.
 func kindOfID(id string) *kindInfo {
+	prefix := id[:max(0, strings.LastIndex(id, "-"))] // one prefix may begin with another, as tgw-attach does
 	for _, info := range kinds {
-		if info.prefix != "" && strings.HasPrefix(id, info.prefix+"-") {
+		if info.prefix != "" && info.prefix == prefix {
 			return info
 		}
 	}
