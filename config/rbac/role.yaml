@@ -34,6 +34,12 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - cloudwatchlogs.services.k8s.aws
+  resources:
+  - loggroups
+  verbs:
+  - get
+- apiGroups:
   - cluster.x-k8s.io
   resources:
   - clusters
@@ -59,6 +65,28 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - ec2.services.k8s.aws
+  resources:
+  - '*'
+  verbs:
+  - create
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - elbv2.services.k8s.aws
+  resources:
+  - loadbalancers
+  verbs:
+  - get
+- apiGroups:
+  - iam.services.k8s.aws
+  resources:
+  - roles
+  verbs:
+  - get
 - apiGroups:
   - infrastructure.cluster.x-k8s.io
   resources:
@@ -113,3 +141,18 @@ rules:
   - patch
   - update
   - watch
+- apiGroups:
+  - services.k8s.aws
+  resources:
+  - adoptedresources
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - services.k8s.aws
+  resources:
+  - adoptedresources/status
+  verbs:
+  - patch

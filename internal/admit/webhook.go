@@ -29,18 +29,34 @@ const (
 
 // Serve registers a kind's webhooks at the paths that controller-runtime would give them, as upstream's have.
 func Serve[T Object[T]](server webhook.Server, scheme *runtime.Scheme, kind Kind[T], phases ...Phase) {
-	var blank T
-	utilruntime.Must(json.Unmarshal([]byte("{}"), &blank))
-	gvk, err := apiutil.GVKForObject(blank, scheme)
-	utilruntime.Must(err)
+	gvk := KindOf[T](scheme)
 	handlers := map[Phase]http.Handler{
 		Mutate:   cradmission.WithDefaulter[T](scheme, hook[T]{kind, gvk.GroupKind()}),
-		Validate: cradmission.WithValidator[T](scheme, hook[T]{kind, gvk.GroupKind()}),
+		Validate: Validator(scheme, kind),
 	}
 	for _, phase := range phases {
 		path := fmt.Sprintf("/%s-%s-%s-%s", phase, strings.ReplaceAll(gvk.Group, ".", "-"), gvk.Version, strings.ToLower(gvk.Kind))
 		server.Register(path, handlers[phase])
 	}
+}
+
+// Validator returns a kind's validating webhook.
+func Validator[T Object[T]](scheme *runtime.Scheme, kind Kind[T]) *cradmission.Webhook {
+	return cradmission.WithValidator[T](scheme, hook[T]{kind, KindOf[T](scheme).GroupKind()})
+}
+
+// Blank returns a new, empty object.
+func Blank[T Object[T]]() T {
+	var blank T
+	utilruntime.Must(json.Unmarshal([]byte("{}"), &blank))
+	return blank
+}
+
+// KindOf returns the name under which the scheme knows a type.
+func KindOf[T Object[T]](scheme *runtime.Scheme) schema.GroupVersionKind {
+	gvk, err := apiutil.GVKForObject(Blank[T](), scheme)
+	utilruntime.Must(err)
+	return gvk
 }
 
 // hook adapts a Kind to controller-runtime's Defaulter and Validator.

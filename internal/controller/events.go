@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/capstan-infra/capstan/internal/engine"
@@ -21,7 +20,7 @@ var eventReasons = map[engine.Verb]string{
 
 // announce logs each change and failure, and raises an event for each that the conditions do not tell of already.
 func (r *reconciler[O]) announce(ctx context.Context, obj O, outcomes []engine.Outcome) {
-	log, told := ctrl.LoggerFrom(ctx), conditionOf(obj, capi.ReadyCondition).Message
+	log, told := ctrl.LoggerFrom(ctx), r.kind.Conditions.Told(obj)
 	for _, o := range outcomes {
 		for _, change := range o.Applied {
 			what := cmp.Or(change.What, o.ID)

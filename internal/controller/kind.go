@@ -6,7 +6,6 @@ import (
 	"context"
 	"time"
 
-	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -14,19 +13,14 @@ import (
 )
 
 // Object is a Kubernetes object that stands for cloud resources.
-type Object interface {
-	client.Object
-	GetConditions() capi.Conditions
-	SetConditions(capi.Conditions)
-}
+type Object = client.Object
 
 // Kind ties one Kubernetes kind to the engine.
 type Kind[O Object] struct {
 	Name, Finalizer string
 	New             func() O
-	// Topics are its conditions. The first also reports errors that name none.
-	Topics []Topic
-	// Watch adds the other objects whose changes matter.
+	Conditions      Conditions[O]
+	// Watch, if set, adds the other objects whose changes matter.
 	Watch func(*builder.Builder) *builder.Builder
 	// Begin reads the objects around obj, and does not touch the cloud. The ledger is nil before the first claim.
 	// It returns nil for an object that is to be left alone.
@@ -55,30 +49,10 @@ type Perishable interface {
 	ValidFor() time.Duration
 }
 
-// Topic is a condition, and the reasons that it takes.
-type Topic struct {
-	Type capi.ConditionType
-	// Waiting and Failed are its reasons for errors that have none of Reasons.
-	Waiting, Failed string
-	Reasons         []string
-	// Always makes the condition true when the graph has nothing on the topic. Otherwise it is left out.
-	Always bool
-	// Precondition means that every pass checks it, so that it does not stay false once a pass fails on something else.
-	Precondition bool
-}
-
-// topicError is an error that belongs to a topic.
-type topicError struct {
-	topic capi.ConditionType
-	error
-}
-
-func (e topicError) Unwrap() error { return e.error }
-
-// About says which condition is to report an error from outside the graph. It returns nil for nil.
-func About(topic capi.ConditionType, err error) error {
-	if err == nil {
-		return nil
-	}
-	return topicError{topic, err}
+// Conditions word the result of a pass in the manner of one API.
+type Conditions[O Object] interface {
+	// Told returns what the object says of its troubles so far.
+	Told(obj O) string
+	SetPaused(obj O, paused bool)
+	Summarize(obj O, result Result)
 }

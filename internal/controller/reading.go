@@ -2,16 +2,15 @@ package controller
 
 import (
 	"context"
-	"slices"
 	"time"
 
-	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
 // Reading is the Job of an object that owns nothing in the cloud, and only shows facts about it. The object gets no
-// claim and no finalizer, and has a Ready condition only while the facts cannot be read.
+// claim and no finalizer, and loses one that it has when it is deleted.
 type Reading struct {
 	// Job stays nil: of its methods, only Paused is called.
 	Job
@@ -24,17 +23,15 @@ type Reading struct {
 func (r Reading) Paused() bool { return r.ClusterPaused }
 
 func (r *reconciler[O]) read(ctx context.Context, d *draft[O], reading Reading) (time.Duration, error) {
-	var result result
-	if err := reading.Read(ctx); err != nil {
-		result.outcomes = []engine.Outcome{r.outcomeOf(err)}
-		r.announce(ctx, d.obj, result.outcomes)
-		summarize(d.obj, r.kind.Topics, result)
-	} else {
-		dropCondition(d.obj, capi.ReadyCondition)
+	var result Result
+	if err := engine.Contain(func() error { return reading.Read(ctx) }); err != nil {
+		result = failed(err)
+	}
+	result.reading = true
+	r.announce(ctx, d.obj, result.outcomes)
+	r.kind.Conditions.Summarize(d.obj, result)
+	if Deleting(d.obj) && controllerutil.RemoveFinalizer(d.obj, r.kind.Finalizer) {
+		return 0, d.commitEdits(ctx)
 	}
 	return r.nextPass(d.obj, result), d.commit(ctx)
-}
-
-func dropCondition(obj Object, kind capi.ConditionType) {
-	obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c capi.Condition) bool { return c.Type == kind }))
 }

@@ -72,7 +72,7 @@ func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 // pass returns when the next one is due. Its error is Kubernetes's; the cloud's go into conditions.
 func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, error) {
 	obj := d.obj
-	ledger, ledgerErr := r.ledgerOf(obj)
+	ledger, ledgerErr := LedgerOf(r.kind.Name, obj)
 	job, err := r.kind.Begin(ctx, obj, ledger)
 	if job == nil && err == nil {
 		return 0, nil
@@ -83,7 +83,7 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 	}
 	_, moving := obj.GetAnnotations()[deleteForMove]
 	paused := moving || annotations.HasPaused(obj) || err == nil && job.Paused()
-	setPaused(obj, paused)
+	r.kind.Conditions.SetPaused(obj, paused)
 	if paused {
 		return 0, d.commit(ctx)
 	}
@@ -91,7 +91,7 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 		return r.read(ctx, d, reading)
 	}
 
-	var result result
+	var result Result
 	if err = errors.Join(ledgerErr, err); err == nil {
 		err = engine.Contain(func() (err error) {
 			result, err = r.run(ctx, d, job, ledger)
@@ -102,13 +102,13 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 		return 0, d.err
 	}
 	if err != nil {
-		result.outcomes = []engine.Outcome{r.outcomeOf(err)}
+		result = failed(err)
 	}
 	if job != nil {
 		job.Report(result.outcomes)
 	}
 	r.announce(ctx, obj, result.outcomes)
-	summarize(obj, r.kind.Topics, result)
+	r.kind.Conditions.Summarize(obj, result)
 	if Deleting(obj) && result.converged() {
 		controllerutil.RemoveFinalizer(obj, r.kind.Finalizer)
 		return 0, d.commitEdits(ctx)
@@ -122,23 +122,23 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 }
 
 // run takes the object from its claim to the engine's outcomes.
-func (r *reconciler[O]) run(ctx context.Context, d *draft[O], job Job, ledger *engine.Ledger) (result, error) {
+func (r *reconciler[O]) run(ctx context.Context, d *draft[O], job Job, ledger *engine.Ledger) (Result, error) {
 	place, err := job.Connect(ctx)
 	if err != nil {
-		return result{}, err
+		return Result{}, err
 	}
 	if ledger == nil {
 		if ledger, err = r.claim(ctx, d.obj, job); err != nil {
-			return result{}, err
+			return Result{}, err
 		}
 	}
 	ledger.Place = place
 	if err := d.hold(ctx, ledger, r.kind.Finalizer); err != nil {
-		return result{}, err
+		return Result{}, err
 	}
 	graph, err := job.Graph(ctx, ledger)
 	if err != nil {
-		return result{}, err
+		return Result{}, err
 	}
 	pass := engine.Pass{Ledger: ledger, Save: d.saveLedger, Settle: r.Settle, Now: func() time.Time { return time.Now().UTC().Truncate(time.Millisecond) }}
 	walk := pass.Apply
@@ -146,18 +146,21 @@ func (r *reconciler[O]) run(ctx context.Context, d *draft[O], job Job, ledger *e
 		walk = pass.Destroy
 	}
 	outcomes, err := walk(ctx, graph)
-	return result{outcomes: outcomes, walked: true}, err
+	return Result{outcomes: outcomes, walked: true}, err
 }
 
 // Deleting reports whether obj has been deleted and waits for its finalizers.
 func Deleting(obj client.Object) bool { return !obj.GetDeletionTimestamp().IsZero() }
 
-func (r *reconciler[O]) owner(obj O) string {
-	return r.kind.Name + "/" + client.ObjectKeyFromObject(obj).String()
+// Owner returns the name by which ledgers and tags know an object.
+func Owner(kind string, obj client.Object) string {
+	return kind + "/" + client.ObjectKeyFromObject(obj).String()
 }
 
-// ledgerOf returns nil if the object has no ledger, or one that was copied from another object.
-func (r *reconciler[O]) ledgerOf(obj O) (*engine.Ledger, error) {
+func (r *reconciler[O]) owner(obj O) string { return Owner(r.kind.Name, obj) }
+
+// LedgerOf returns nil if the object has no ledger, or one that was copied from another object.
+func LedgerOf(kind string, obj client.Object) (*engine.Ledger, error) {
 	value, ok := obj.GetAnnotations()[engine.LedgerAnnotation]
 	if !ok {
 		return nil, nil
@@ -166,7 +169,7 @@ func (r *reconciler[O]) ledgerOf(obj O) (*engine.Ledger, error) {
 	if err != nil {
 		return nil, engine.Block("", "%w", err)
 	}
-	if ledger.Owner != r.owner(obj) {
+	if ledger.Owner != Owner(kind, obj) {
 		return nil, nil
 	}
 	return ledger, nil
@@ -187,13 +190,4 @@ func (r *reconciler[O]) claim(ctx context.Context, obj O, job Job) (*engine.Ledg
 		return nil, err
 	}
 	return engine.Claimant{Owner: r.owner(obj), Mint: mint, Provisioned: job.Provisioned()}.Claim(traces)
-}
-
-// outcomeOf reports an error from outside the graph like one from inside.
-func (r *reconciler[O]) outcomeOf(err error) engine.Outcome {
-	topic := r.kind.Topics[0].Type
-	if about, ok := errors.AsType[topicError](err); ok {
-		topic = about.topic
-	}
-	return engine.Outcome{Topic: string(topic), Err: engine.Classify(err)}
 }

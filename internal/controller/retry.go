@@ -20,7 +20,7 @@ const (
 )
 
 // nextPass returns when the object's next pass is due, unless something wakes it sooner.
-func (r *reconciler[O]) nextPass(obj O, result result) time.Duration {
+func (r *reconciler[O]) nextPass(obj O, result Result) time.Duration {
 	bad, next := troubles(result.outcomes), r.SyncPeriod // without jitter: objects that resync together share their reads
 	r.memory.edit(obj, func(n *note) {
 		if len(bad) == 0 || n.generation != obj.GetGeneration() {

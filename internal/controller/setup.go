@@ -56,7 +56,10 @@ func Setup[O Object](mgr ctrl.Manager, kind Kind[O], opts Options) error {
 			r.wake = queue.Add
 			return nil
 		}))
-	return kind.Watch(b).Complete(r)
+	if kind.Watch != nil {
+		b = kind.Watch(b)
+	}
+	return b.Complete(r)
 }
 
 // matters reports whether an update calls for a pass. The controller's own writes do not.

@@ -3,6 +3,8 @@ package controller
 import (
 	"context"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	ctrl "sigs.k8s.io/controller-runtime"
 )
 
@@ -17,4 +19,10 @@ func (r *reconciler[O]) leaveAlone(ctx context.Context, obj O, why Unserved) {
 		r.memory.edit(obj, func(n *note) { n.leftAlone = obj.GetUID() })
 		ctrl.LoggerFrom(ctx).Info("Leaving the object alone", "object", r.owner(obj), "reason", string(why))
 	}
+}
+
+// Served reports whether the API server has a kind. Any other failure is left for the kind's watch to report.
+func Served(mgr ctrl.Manager, kind schema.GroupVersionKind) bool {
+	_, err := mgr.GetRESTMapper().RESTMapping(kind.GroupKind(), kind.Version)
+	return !meta.IsNoMatchError(err)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/wait"
 	ctrl "sigs.k8s.io/controller-runtime"
 
@@ -28,19 +29,28 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 	if err != nil {
 		return fmt.Errorf("load the AWS configuration: %w", err)
 	}
-	awaitKinds(ctx, mgr)
+	sessions := &client.Pool{Config: cfg, Endpoints: client.Endpoints(opts.ServiceEndpoints)}
+	shared := controller.Options{WatchFilter: opts.WatchFilter, SyncPeriod: opts.SyncPeriod, Settle: opts.Settle, Poller: &watch.Poller{Tick: opts.PollTick}}
+	errs := []error{mgr.Add(shared.Poller)}
+	if opts.AWSKinds {
+		errs = append(errs, addAWS(ctx, mgr, opts, sessions, shared))
+	}
+	if opts.EC2Kinds {
+		errs = append(errs, addEC2(ctx, mgr, opts, sessions, shared))
+	}
+	return errors.Join(errs...)
+}
+
+func addAWS(ctx context.Context, mgr ctrl.Manager, opts Options, sessions *client.Pool, shared controller.Options) error {
+	awaitKinds(ctx, mgr, infrav1.GroupVersion)
 	accounts, err := identity.Setup(ctx, mgr, identity.Options{
-		Namespace:     opts.OwnNamespace,
-		Pool:          &client.Pool{Config: cfg, Endpoints: client.Endpoints(opts.ServiceEndpoints)},
-		CreateDefault: opts.FeatureGates.Enabled(AutoControllerIdentityCreator),
+		Namespace: opts.OwnNamespace, Pool: sessions, CreateDefault: opts.FeatureGates.Enabled(AutoControllerIdentityCreator),
 	})
 	if err != nil {
 		return fmt.Errorf("watch the identities: %w", err)
 	}
-	shared := controller.Options{WatchFilter: opts.WatchFilter, SyncPeriod: opts.SyncPeriod, Settle: opts.Settle, Poller: &watch.Poller{Tick: opts.PollTick}}
 	clusters := cluster.Options{TagUsersSubnets: opts.FeatureGates.Enabled(TagUnmanagedNetworkResources), Collect: opts.FeatureGates.Enabled(ExternalResourceGC)}
 	return errors.Join(
-		mgr.Add(shared.Poller),
 		controller.Setup(mgr, cluster.Kind(accounts, clusters), shared),
 		controller.Setup(mgr, template.Kind(accounts), shared),
 		controller.Setup(mgr, pool.WithMembers(machine.Kind(accounts), accounts), shared),
@@ -50,11 +60,12 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 
 // awaitKinds gives CRDs that were installed a moment ago the time to be served. A watch that misses its kind by that
 // moment would not try again for ten seconds.
-func awaitKinds(ctx context.Context, mgr ctrl.Manager) {
+func awaitKinds(ctx context.Context, mgr ctrl.Manager, groups ...schema.GroupVersion) {
 	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Second, true, func(context.Context) (bool, error) {
-		for kind := range mgr.GetScheme().KnownTypes(infrav1.GroupVersion) {
-			if strings.HasPrefix(kind, "AWS") && !strings.HasSuffix(kind, "List") {
-				if _, err := mgr.GetRESTMapper().RESTMapping(infrav1.GroupVersion.WithKind(kind).GroupKind()); err != nil {
+		for _, group := range groups {
+			for name := range mgr.GetScheme().KnownTypes(group) {
+				kind, listed := strings.CutSuffix(name, "List")
+				if listed && mgr.GetScheme().Recognizes(group.WithKind(kind)) && !controller.Served(mgr, group.WithKind(kind)) {
 					return false, nil
 				}
 			}

@@ -22,7 +22,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/admission"
+	"github.com/capstan-infra/capstan/internal/aws/standalone/kinds"
 )
 
 // leaseName is CAPA's, so that the two never reconcile at the same time.
@@ -34,6 +37,8 @@ func Scheme() *runtime.Scheme {
 	utilruntime.Must(clientgoscheme.AddToScheme(scheme))
 	utilruntime.Must(clusterv1.AddToScheme(scheme))
 	utilruntime.Must(infrav1.AddToScheme(scheme))
+	utilruntime.Must(ec2v1.AddToScheme(scheme))
+	utilruntime.Must(services.AddToScheme(scheme))
 	return scheme
 }
 
@@ -121,6 +126,7 @@ func addServing(mgr ctrl.Manager, opts Options) error {
 		// The manager starts the webhook server only once it has been asked for.
 		server := mgr.GetWebhookServer()
 		admission.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
+		kinds.All.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
 		ready = server.StartedChecker()
 	}
 	if err := mgr.AddReadyzCheck("webhooks", ready); err != nil {

@@ -40,6 +40,8 @@ type Options struct {
 	Namespace string
 	// WatchFilter limits the controllers to objects with this value in the label cluster.x-k8s.io/watch-filter.
 	WatchFilter string
+	// AWSKinds and EC2Kinds turn on the controllers of the Cluster API kinds for AWS, and of the standalone EC2 kinds.
+	AWSKinds, EC2Kinds bool
 	// DisableControllers serves the webhooks and reconciles nothing.
 	DisableControllers bool
 	// SyncPeriod is the longest time between two passes over an object.
@@ -72,6 +74,9 @@ type Options struct {
 	// Logging is what ApplyLogging applies.
 	Logging *logsv1.LoggingConfiguration
 
+	// EC2 holds the settings of the standalone EC2 kinds.
+	EC2 EC2Options
+
 	// AWS is the controller's own AWS configuration. Nil means the SDK's default chain. It has no flag.
 	AWS *aws.Config
 	// Settle is how long a create with an unknown outcome may stay unseen before it counts as failed. It has no flag.
@@ -86,6 +91,9 @@ type Options struct {
 // DefaultOptions returns the options of a manager that is started without flags.
 func DefaultOptions() Options {
 	return Options{
+		AWSKinds:           true,
+		EC2Kinds:           true,
+		EC2:                defaultEC2Options(),
 		OwnNamespace:       ownNamespace(),
 		LeaseDuration:      15 * time.Second,
 		RenewDeadline:      10 * time.Second,

@@ -12,15 +12,15 @@ import (
 	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *admit.Report) bootstrap(path *field.Path, spec *infrav1.AWSMachineSpec) {
-	r.cloudInit(path.Child("cloudInit"), spec.CloudInit)
+func checkBootstrap(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
+	checkCloudInit(r, path.Child("cloudInit"), spec.CloudInit)
 	if spec.Ignition != nil {
 		r.ForbidIf(spec.CloudInit != infrav1.CloudInit{}, path.Child("cloudInit"), "cannot be set with ignition; remove one of the two")
-		r.ignition(path.Child("ignition"), spec.Ignition)
+		checkIgnition(r, path.Child("ignition"), spec.Ignition)
 	}
 }
 
-func (r *admit.Report) cloudInit(path *field.Path, cloudInit infrav1.CloudInit) {
+func checkCloudInit(r *admit.Report, path *field.Path, cloudInit infrav1.CloudInit) {
 	hasPrefix, hasCount := cloudInit.SecretPrefix != "", cloudInit.SecretCount != 0
 	if cloudInit.InsecureSkipSecretsManager {
 		r.ForbidAll(path, "cannot be set with insecureSkipSecretsManager; remove one of the two", admit.FieldSet{
@@ -34,8 +34,8 @@ func (r *admit.Report) cloudInit(path *field.Path, cloudInit infrav1.CloudInit) 
 	r.RequireIf(hasCount && !hasPrefix, path.Child("secretPrefix"), "secretPrefix and secretCount go together")
 }
 
-// ignition quotes no URL in its errors, since one may hold a password.
-func (r *admit.Report) ignition(path *field.Path, ignition *infrav1.Ignition) {
+// checkIgnition quotes no URL in its errors, since one may hold a password.
+func checkIgnition(r *admit.Report, path *field.Path, ignition *infrav1.Ignition) {
 	if slices.Contains([]string{"", "2.3", "3.0"}, ignition.Version) {
 		r.ForbidAll(path, "needs ignition.version 3.1 or later", admit.FieldSet{"proxy": ignition.Proxy != nil, "tls": ignition.TLS != nil})
 	}

@@ -27,13 +27,13 @@ var Cluster = admit.Kind[*infrav1.AWSCluster]{
 		}
 	},
 	Rules: func(r *admit.Report, obj *infrav1.AWSCluster) {
-		r.gcAnnotations(obj.Annotations)
-		r.cluster(specPath, &obj.Spec)
+		checkGCAnnotations(r, obj.Annotations)
+		checkCluster(r, specPath, &obj.Spec)
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSCluster) {
 		r.ForbidIf(isExternallyManaged(old) && !isExternallyManaged(obj), annotationsPath.Key(clusterv1.ManagedByAnnotation),
 			"cannot be removed, since the infrastructure belongs to another controller")
-		r.clusterChange(specPath, &old.Spec, &obj.Spec)
+		checkClusterChange(r, specPath, &old.Spec, &obj.Spec)
 	},
 }
 
@@ -42,7 +42,7 @@ var ClusterTemplate = admit.Kind[*infrav1.AWSClusterTemplate]{
 	Defaults: func(_, obj *infrav1.AWSClusterTemplate) { DefaultCluster(&obj.Spec.Template.Spec) },
 	Rules: func(r *admit.Report, obj *infrav1.AWSClusterTemplate) {
 		r.Add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
-		r.cluster(templateSpecPath, &obj.Spec.Template.Spec)
+		checkCluster(r, templateSpecPath, &obj.Spec.Template.Spec)
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterTemplate) {
 		admit.ForbidChanges(r, specPath, &old.Spec, &obj.Spec, templateIsFixed)
@@ -62,18 +62,18 @@ func isExternallyManaged(obj *infrav1.AWSCluster) bool {
 	return metav1.HasAnnotation(obj.ObjectMeta, clusterv1.ManagedByAnnotation)
 }
 
-func (r *admit.Report) cluster(path *field.Path, spec *infrav1.AWSClusterSpec) {
-	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
-	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
-	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
-	r.bastion(path.Child("bastion"), spec.Bastion)
-	r.bucket(path.Child("s3Bucket"), spec.S3Bucket)
-	r.network(path.Child("network"), &spec.NetworkSpec)
-	r.loadBalancers(path, spec)
+func checkCluster(r *admit.Report, path *field.Path, spec *infrav1.AWSClusterSpec) {
+	checkTags(r, path.Child("additionalTags"), spec.AdditionalTags)
+	checkSshKeyName(r, path.Child("sshKeyName"), spec.SSHKeyName)
+	checkImageLookup(r, path, spec.ImageLookupFormat, spec.ImageLookupTags)
+	checkBastion(r, path.Child("bastion"), spec.Bastion)
+	checkBucket(r, path.Child("s3Bucket"), spec.S3Bucket)
+	checkNetwork(r, path.Child("network"), &spec.NetworkSpec)
+	checkLoadBalancers(r, path, spec)
 	r.WarnIf(spec.Partition != "", path.Child("partition"), "has no effect; the partition follows from the region")
 }
 
-func (r *admit.Report) clusterChange(path *field.Path, old, spec *infrav1.AWSClusterSpec) {
+func checkClusterChange(r *admit.Report, path *field.Path, old, spec *infrav1.AWSClusterSpec) {
 	was, now := old.ControlPlaneEndpoint, spec.ControlPlaneEndpoint
 	r.ForbidAll(path, clusterIsFixed, admit.FieldSet{
 		"region":                    old.Region != spec.Region,
@@ -95,12 +95,12 @@ func (r *admit.Report) clusterChange(path *field.Path, old, spec *infrav1.AWSClu
 		"subnetSchema":               before.ID != "" && !ptr.Equal(before.SubnetSchema, after.SubnetSchema),
 	})
 	r.RequireIf(spec.IdentityRef == nil, path.Child("identityRef"), "cannot be removed; name the identity to use instead")
-	r.loadBalancerChange(path.Child("controlPlaneLoadBalancer"), old.ControlPlaneLoadBalancer, spec.ControlPlaneLoadBalancer)
-	r.loadBalancerChange(path.Child("secondaryControlPlaneLoadBalancer"),
+	checkLoadBalancerChange(r, path.Child("controlPlaneLoadBalancer"), old.ControlPlaneLoadBalancer, spec.ControlPlaneLoadBalancer)
+	checkLoadBalancerChange(r, path.Child("secondaryControlPlaneLoadBalancer"),
 		old.SecondaryControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer)
 }
 
-func (r *admit.Report) gcAnnotations(annotations map[string]string) {
+func checkGCAnnotations(r *admit.Report, annotations map[string]string) {
 	if value, set := annotations[infrav1.ExternalResourceGCAnnotation]; set {
 		if _, err := strconv.ParseBool(value); err != nil {
 			r.Add(field.NotSupported(annotationsPath.Key(infrav1.ExternalResourceGCAnnotation), value, []string{"true", "false"}))
@@ -114,13 +114,13 @@ func (r *admit.Report) gcAnnotations(annotations map[string]string) {
 	}
 }
 
-func (r *admit.Report) bastion(path *field.Path, bastion infrav1.Bastion) {
-	r.cidrs(path.Child("allowedCIDRBlocks"), anyFamily, bastion.AllowedCIDRBlocks)
+func checkBastion(r *admit.Report, path *field.Path, bastion infrav1.Bastion) {
+	checkCidrs(r, path.Child("allowedCIDRBlocks"), anyFamily, bastion.AllowedCIDRBlocks)
 	r.ForbidIf(bastion.DisableIngressRules && len(bastion.AllowedCIDRBlocks) > 0, path.Child("allowedCIDRBlocks"),
 		"cannot be set with disableIngressRules; remove one of the two")
 }
 
-func (r *admit.Report) bucket(path *field.Path, bucket *infrav1.S3Bucket) {
+func checkBucket(r *admit.Report, path *field.Path, bucket *infrav1.S3Bucket) {
 	if bucket == nil {
 		return
 	}

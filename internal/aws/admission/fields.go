@@ -27,21 +27,21 @@ func oneOf[V ~string](r *admit.Report, path *field.Path, value V, allowed ...V) 
 
 var keyPairName = regexp.MustCompile(`^([!-~]([ -~]*[!-~])?)?$`)
 
-func (r *admit.Report) sshKeyName(path *field.Path, name *string) {
+func checkSshKeyName(r *admit.Report, path *field.Path, name *string) {
 	if name != nil && !keyPairName.MatchString(*name) {
 		r.Add(field.Invalid(path, *name, "must be printable ASCII with no space at either end, or empty for no key"))
 	}
 }
 
-func (r *admit.Report) reference(path *field.Path, ref infrav1.AWSResourceReference) {
+func checkReference(r *admit.Report, path *field.Path, ref infrav1.AWSResourceReference) {
 	hasID, hasFilters := ptr.Deref(ref.ID, "") != "", len(ref.Filters) > 0
 	r.RequireIf(!hasID && !hasFilters, path, "give an id or filters")
 	r.ForbidIf(hasID && hasFilters, path, "has both an id and filters; remove one of the two")
-	r.filters(path, ref.Filters)
+	checkFilters(r, path, ref.Filters)
 }
 
-// filters checks those of the reference at path.
-func (r *admit.Report) filters(path *field.Path, filters []infrav1.Filter) {
+// checkFilters checks those of the reference at path.
+func checkFilters(r *admit.Report, path *field.Path, filters []infrav1.Filter) {
 	for i, filter := range filters {
 		at := path.Child("filters").Index(i)
 		r.RequireIf(filter.Name == "", at.Child("name"), "a filter needs a name, such as tag:Name")
@@ -49,17 +49,17 @@ func (r *admit.Report) filters(path *field.Path, filters []infrav1.Filter) {
 	}
 }
 
-// imageLookup checks the templates of the spec at path.
-func (r *admit.Report) imageLookup(path *field.Path, format string, tags map[string]string) {
-	r.imageTemplate(path.Child("imageLookupFormat"), format)
+// checkImageLookup checks the templates of the spec at path.
+func checkImageLookup(r *admit.Report, path *field.Path, format string, tags map[string]string) {
+	checkImageTemplate(r, path.Child("imageLookupFormat"), format)
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
 		at := path.Child("imageLookupTags").Key(key)
 		r.RequireIf(key == "", at, "a tag needs a key")
-		r.imageTemplate(at, tags[key])
+		checkImageTemplate(r, at, tags[key])
 	}
 }
 
-func (r *admit.Report) imageTemplate(path *field.Path, text string) {
+func checkImageTemplate(r *admit.Report, path *field.Path, text string) {
 	if err := imagetemplate.Check(text); err != nil {
 		r.Add(field.Invalid(path, text, err.Error()))
 	}

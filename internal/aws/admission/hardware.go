@@ -13,10 +13,10 @@ import (
 // These are the limits of gp3, in MiB/s.
 const minThroughput, maxThroughput = 125, 2000
 
-func (r *admit.Report) volumes(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func checkVolumes(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if root := spec.RootVolume; root != nil {
 		at := path.Child("rootVolume")
-		r.volume(at, *root)
+		checkVolume(r, at, *root)
 		if rate := root.Throughput; rate != nil && (*rate < minThroughput || *rate > maxThroughput) {
 			r.Add(field.Invalid(at.Child("throughput"), *rate, fmt.Sprintf("must be from %d to %d MiB/s", minThroughput, maxThroughput)))
 		}
@@ -24,7 +24,7 @@ func (r *admit.Report) volumes(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	}
 	for i, volume := range spec.NonRootVolumes {
 		at := path.Child("nonRootVolumes").Index(i)
-		r.volume(at, volume)
+		checkVolume(r, at, volume)
 		if rate := volume.Throughput; rate != nil && *rate < 0 {
 			r.Add(field.Invalid(at.Child("throughput"), *rate, "cannot be negative"))
 		}
@@ -32,14 +32,14 @@ func (r *admit.Report) volumes(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	}
 }
 
-func (r *admit.Report) volume(path *field.Path, volume infrav1.Volume) {
+func checkVolume(r *admit.Report, path *field.Path, volume infrav1.Volume) {
 	provisioned := volume.Type == infrav1.VolumeTypeIO1 || volume.Type == infrav1.VolumeTypeIO2
 	r.RequireIf(provisioned && volume.IOPS == 0, path.Child("iops"), "the types io1 and io2 have no default rate")
 	r.ForbidIf(volume.Throughput != nil && volume.Type != infrav1.VolumeTypeGP3, path.Child("throughput"),
 		"is for gp3 only; set type gp3 or remove it")
 }
 
-func (r *admit.Report) market(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func checkMarket(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	market, preference := spec.MarketType, spec.CapacityReservationPreference
 	reserved := spec.CapacityReservationID != nil
 	if preference != "" {
@@ -60,7 +60,7 @@ func (r *admit.Report) market(path *field.Path, spec *infrav1.AWSMachineSpec) {
 	}
 }
 
-func (r *admit.Report) dedicatedHost(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func checkDedicatedHost(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	pinned := is(spec.HostAffinity, infrav1.HostAffinityHost)
 	if spec.Tenancy != infrav1.TenancyHost {
 		r.ForbidAll(path, "is for dedicated hosts; set tenancy host", admit.FieldSet{
@@ -70,7 +70,7 @@ func (r *admit.Report) dedicatedHost(path *field.Path, spec *infrav1.AWSMachineS
 		})
 	}
 	if allocation := spec.DynamicHostAllocation; allocation != nil {
-		r.tags(path.Child("dynamicHostAllocation", "tags"), allocation.Tags)
+		checkTags(r, path.Child("dynamicHostAllocation", "tags"), allocation.Tags)
 		r.RequireIf(!pinned, path.Child("hostAffinity"), "dynamicHostAllocation needs hostAffinity host")
 		r.ForbidIf(hasHostID(spec), path.Child("hostID"), "cannot be set with dynamicHostAllocation; remove one of the two")
 	}

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -61,7 +62,7 @@ func (tb table[T]) nest(text string) string {
 
 func (tb table[T]) run(t *testing.T, checks []check) {
 	for _, c := range checks {
-		t.Run(tb.kind.name+"/"+c.name, func(t *testing.T) {
+		t.Run(reflect.TypeFor[T]().Elem().Name()+"/"+c.name, func(t *testing.T) {
 			obj := parse[T](t, tb.base, tb.nest(c.old), tb.nest(c.obj))
 			original := obj.DeepCopy()
 			errs, warnings := tb.kind.ValidateCreate(obj)

@@ -40,7 +40,7 @@ var ControllerIdentity = admit.Kind[*infrav1.AWSClusterControllerIdentity]{
 	Defaults: labelForMove[*infrav1.AWSClusterControllerIdentity],
 	Rules: func(r *admit.Report, obj *infrav1.AWSClusterControllerIdentity) {
 		oneOf(r, field.NewPath("metadata", "name"), obj.Name, infrav1.AWSClusterControllerIdentityName)
-		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
+		checkAllowedNamespaces(r, obj.Spec.AllowedNamespaces)
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterControllerIdentity) {
 		admit.ForbidChanges(r, specPath, &old.Spec, &obj.Spec, "cannot be changed; delete the identity and create it again")
@@ -51,7 +51,7 @@ var ControllerIdentity = admit.Kind[*infrav1.AWSClusterControllerIdentity]{
 var StaticIdentity = admit.Kind[*infrav1.AWSClusterStaticIdentity]{
 	Defaults: labelForMove[*infrav1.AWSClusterStaticIdentity],
 	Rules: func(r *admit.Report, obj *infrav1.AWSClusterStaticIdentity) {
-		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
+		checkAllowedNamespaces(r, obj.Spec.AllowedNamespaces)
 		if len(validation.IsDNS1123Subdomain(obj.Spec.SecretRef)) > 0 {
 			r.Add(field.Invalid(specPath.Child("secretRef"), field.OmitValueType{}, "must be the bare name of a Secret in the controller's namespace"))
 		}
@@ -65,8 +65,8 @@ var StaticIdentity = admit.Kind[*infrav1.AWSClusterStaticIdentity]{
 var RoleIdentity = admit.Kind[*infrav1.AWSClusterRoleIdentity]{
 	Defaults: labelForMove[*infrav1.AWSClusterRoleIdentity],
 	Rules: func(r *admit.Report, obj *infrav1.AWSClusterRoleIdentity) {
-		r.allowedNamespaces(obj.Spec.AllowedNamespaces)
-		r.roleSession(&obj.Spec)
+		checkAllowedNamespaces(r, obj.Spec.AllowedNamespaces)
+		checkRoleSession(r, &obj.Spec)
 		source := ptr.Deref(obj.Spec.SourceIdentityRef, infrav1.AWSIdentityReference{})
 		r.RequireIf(source.Name == "", sourcePath, "name the identity that assumes the role, such as the AWSClusterControllerIdentity default")
 		// CAPA stores such a role, so a manifest that holds one must still apply. The controller refuses to use it.
@@ -84,14 +84,14 @@ func labelForMove[T metav1.Object](_, obj T) {
 	}
 }
 
-func (r *admit.Report) allowedNamespaces(allowed *infrav1.AllowedNamespaces) {
+func checkAllowedNamespaces(r *admit.Report, allowed *infrav1.AllowedNamespaces) {
 	if allowed != nil {
 		r.Add(metav1validation.ValidateLabelSelector(&allowed.Selector, metav1validation.LabelSelectorValidationOptions{},
 			specPath.Child("allowedNamespaces", "selector"))...)
 	}
 }
 
-func (r *admit.Report) roleSession(spec *infrav1.AWSClusterRoleIdentitySpec) {
+func checkRoleSession(r *admit.Report, spec *infrav1.AWSClusterRoleIdentitySpec) {
 	match := func(path *field.Path, value string, form *regexp.Regexp, rule string) {
 		if !form.MatchString(value) {
 			r.Add(field.Invalid(path, value, rule))

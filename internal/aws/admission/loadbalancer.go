@@ -10,10 +10,10 @@ import (
 	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *admit.Report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterSpec) {
+func checkLoadBalancers(r *admit.Report, path *field.Path, spec *infrav1.AWSClusterSpec) {
 	hasIPv6 := spec.NetworkSpec.VPC.IPv6 != nil
 	primary, secondary := spec.ControlPlaneLoadBalancer, spec.SecondaryControlPlaneLoadBalancer
-	r.loadBalancer(path.Child("controlPlaneLoadBalancer"), primary, hasIPv6)
+	checkLoadBalancer(r, path.Child("controlPlaneLoadBalancer"), primary, hasIPv6)
 	if secondary == nil {
 		return
 	}
@@ -25,28 +25,28 @@ func (r *admit.Report) loadBalancers(path *field.Path, spec *infrav1.AWSClusterS
 		"scheme": ptr.Equal(primary.Scheme, secondary.Scheme),
 	})
 	if oneOf(r, at.Child("loadBalancerType"), secondary.LoadBalancerType, infrav1.LoadBalancerTypeNLB) {
-		r.loadBalancer(at, secondary, hasIPv6)
+		checkLoadBalancer(r, at, secondary, hasIPv6)
 	}
 }
 
-func (r *admit.Report) loadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+func checkLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
 	switch lb.LoadBalancerType {
 	case infrav1.LoadBalancerTypeDisabled:
-		r.disabledLoadBalancer(path, lb)
+		checkDisabledLoadBalancer(r, path, lb)
 		return
 	case infrav1.LoadBalancerTypeClassic:
-		r.classicLoadBalancer(path, lb)
+		checkClassicLoadBalancer(r, path, lb)
 	case infrav1.LoadBalancerTypeNLB:
-		r.networkLoadBalancer(path, lb, hasIPv6)
+		checkNetworkLoadBalancer(r, path, lb, hasIPv6)
 	default:
 		r.Add(field.Invalid(path.Child("loadBalancerType"), lb.LoadBalancerType,
 			"AWS gives this type no TCP listener, which the API server needs; use nlb, classic or disabled"))
 	}
-	r.ingressRules(path.Child("ingressRules"), lb.IngressRules)
+	checkIngressRules(r, path.Child("ingressRules"), lb.IngressRules)
 	r.WarnIf(lb.DisableHostsRewrite, path.Child("disableHostsRewrite"), "has no effect")
 }
 
-func (r *admit.Report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+func checkDisabledLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
 	r.ForbidAll(path, "cannot be set when loadBalancerType is disabled; remove it", admit.FieldSet{
 		"name":                     lb.Name != nil,
 		"crossZoneLoadBalancing":   lb.CrossZoneLoadBalancing,
@@ -62,7 +62,7 @@ func (r *admit.Report) disabledLoadBalancer(path *field.Path, lb *infrav1.AWSLoa
 	r.WarnIf(lb.HealthCheck != nil, path.Child("healthCheck"), "has no effect when loadBalancerType is disabled")
 }
 
-func (r *admit.Report) classicLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
+func checkClassicLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
 	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolSSL, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	if check := lb.HealthCheck; check != nil && check.TimeoutSeconds != nil {
@@ -85,7 +85,7 @@ func (r *admit.Report) classicLoadBalancer(path *field.Path, lb *infrav1.AWSLoad
 	})
 }
 
-func (r *admit.Report) networkLoadBalancer(path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
+func checkNetworkLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
 	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	const why = "ipv6 needs a VPC with IPv6; set network.vpc.ipv6"
@@ -100,8 +100,8 @@ func checkProtocol(lb *infrav1.AWSLoadBalancerSpec) infrav1.ELBProtocol {
 	return ptr.Deref(lb.HealthCheckProtocol, infrav1.ELBProtocolTCP)
 }
 
-// loadBalancerChange guards what only a new load balancer could change. Its new DNS name would cut off the cluster.
-func (r *admit.Report) loadBalancerChange(path *field.Path, old, lb *infrav1.AWSLoadBalancerSpec) {
+// checkLoadBalancerChange guards what only a new load balancer could change. Its new DNS name would cut off the cluster.
+func checkLoadBalancerChange(r *admit.Report, path *field.Path, old, lb *infrav1.AWSLoadBalancerSpec) {
 	switch {
 	case lb == nil:
 		r.ForbidIf(old != nil, path, "cannot be removed from a cluster that has it")

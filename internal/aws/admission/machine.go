@@ -15,7 +15,7 @@ import (
 // Machine holds the defaults and rules of AWSMachine.
 var Machine = admit.Kind[*infrav1.AWSMachine]{
 	Defaults: func(_, obj *infrav1.AWSMachine) { DefaultMachine(&obj.Spec) },
-	Rules:    func(r *admit.Report, obj *infrav1.AWSMachine) { r.machine(specPath, &obj.Spec) },
+	Rules:    func(r *admit.Report, obj *infrav1.AWSMachine) { checkMachine(r, specPath, &obj.Spec) },
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSMachine) {
 		admit.ForbidChanges(r, specPath, fixedPart(&old.Spec), fixedPart(&obj.Spec), "cannot be changed; replace the machine")
 	},
@@ -26,8 +26,8 @@ var MachineTemplate = admit.Kind[*infrav1.AWSMachineTemplate]{
 	Defaults: func(_, obj *infrav1.AWSMachineTemplate) { DefaultMachine(&obj.Spec.Template.Spec) },
 	Rules: func(r *admit.Report, obj *infrav1.AWSMachineTemplate) {
 		r.Add(obj.Spec.Template.ObjectMeta.Validate(templatePath.Child("metadata"))...)
-		r.machine(templateSpecPath, &obj.Spec.Template.Spec)
-		r.reusable(templateSpecPath, &obj.Spec.Template.Spec)
+		checkMachine(r, templateSpecPath, &obj.Spec.Template.Spec)
+		checkReusable(r, templateSpecPath, &obj.Spec.Template.Spec)
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSMachineTemplate) {
 		was, spec := old.Spec.Template.Spec, obj.Spec.Template.Spec
@@ -50,23 +50,23 @@ func fixedPart(spec *infrav1.AWSMachineSpec) *infrav1.AWSMachineSpec {
 	return &fixed
 }
 
-func (r *admit.Report) machine(path *field.Path, spec *infrav1.AWSMachineSpec) {
-	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
-	r.sshKeyName(path.Child("sshKeyName"), spec.SSHKeyName)
-	r.image(path, spec)
-	r.machineNetwork(path, spec)
-	r.volumes(path, spec)
-	r.market(path, spec)
-	r.dedicatedHost(path, spec)
-	r.bootstrap(path, spec)
+func checkMachine(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
+	checkTags(r, path.Child("additionalTags"), spec.AdditionalTags)
+	checkSshKeyName(r, path.Child("sshKeyName"), spec.SSHKeyName)
+	checkImage(r, path, spec)
+	checkMachineNetwork(r, path, spec)
+	checkVolumes(r, path, spec)
+	checkMarket(r, path, spec)
+	checkDedicatedHost(r, path, spec)
+	checkBootstrap(r, path, spec)
 	options := spec.InstanceMetadataOptions
 	r.WarnIf(options != nil && options.InstanceMetadataTags == infrav1.InstanceMetadataEndpointStateEnabled,
 		path.Child("instanceMetadataOptions", "instanceMetadataTags"),
 		`EC2 rejects enabled on an instance with a "/" in a tag key, and every machine has kubernetes.io/cluster/<name>`)
 }
 
-// reusable adds the rules for a spec from which many machines are made.
-func (r *admit.Report) reusable(path *field.Path, spec *infrav1.AWSMachineSpec) {
+// checkReusable adds the rules for a spec from which many machines are made.
+func checkReusable(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	r.ForbidAll(path, "belongs to a single machine; remove it from the template", admit.FieldSet{
 		"providerID":             spec.ProviderID != nil,
 		"instanceID":             spec.InstanceID != nil,
@@ -77,8 +77,8 @@ func (r *admit.Report) reusable(path *field.Path, spec *infrav1.AWSMachineSpec) 
 		path.Child("hostID"), "hostAffinity host needs hostID or dynamicHostAllocation")
 }
 
-func (r *admit.Report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
-	r.imageLookup(path, spec.ImageLookupFormat, spec.ImageLookupTags)
+func checkImage(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
+	checkImageLookup(r, path, spec.ImageLookupFormat, spec.ImageLookupTags)
 	r.ForbidIf(spec.AMI.EKSOptimizedLookupType != nil, path.Child("ami", "eksLookupType"),
 		"is for EKS, which Capstan does not serve; use ami.id or the imageLookup fields")
 	if ptr.Deref(spec.AMI.ID, "") != "" {
@@ -93,16 +93,16 @@ func (r *admit.Report) image(path *field.Path, spec *infrav1.AWSMachineSpec) {
 
 var machineRoles = []infrav1.SecurityGroupRole{infrav1.SecurityGroupNode, infrav1.SecurityGroupLB, infrav1.SecurityGroupControlPlane}
 
-func (r *admit.Report) machineNetwork(path *field.Path, spec *infrav1.AWSMachineSpec) {
+func checkMachineNetwork(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	if spec.Subnet != nil {
 		// CAPA takes an id with filters here, which must both match, and charts often render an empty reference.
-		r.filters(path.Child("subnet"), spec.Subnet.Filters)
+		checkFilters(r, path.Child("subnet"), spec.Subnet.Filters)
 		r.WarnIf(ptr.Deref(spec.Subnet.ID, "") == "" && len(spec.Subnet.Filters) == 0, path.Child("subnet"), "has neither an id nor filters, so the default subnet is used")
 	}
 	for i, group := range spec.AdditionalSecurityGroups {
-		r.reference(path.Child("additionalSecurityGroups").Index(i), group)
+		checkReference(r, path.Child("additionalSecurityGroups").Index(i), group)
 	}
-	r.elasticIPPool(path.Child("elasticIpPool"), spec.ElasticIPPool)
+	checkElasticIPPool(r, path.Child("elasticIpPool"), spec.ElasticIPPool)
 	r.RequireIf(spec.ElasticIPPool != nil && !is(spec.PublicIP, true), path.Child("publicIP"), "elasticIpPool needs publicIP: true")
 	r.RequireIf(spec.PlacementGroupPartition != 0 && spec.PlacementGroupName == "", path.Child("placementGroupName"), "placementGroupPartition needs a group")
 	if len(spec.NetworkInterfaces) > 0 {

@@ -13,30 +13,30 @@ import (
 	"github.com/capstan-infra/capstan/internal/admit"
 )
 
-func (r *admit.Report) network(path *field.Path, network *infrav1.NetworkSpec) {
-	r.vpc(path.Child("vpc"), &network.VPC)
+func checkNetwork(r *admit.Report, path *field.Path, network *infrav1.NetworkSpec) {
+	checkVpc(r, path.Child("vpc"), &network.VPC)
 	for i := range network.Subnets {
 		at, subnet := path.Child("subnets").Index(i), &network.Subnets[i]
-		r.subnet(at, subnet)
+		checkSubnet(r, at, subnet)
 		wantsIPv6 := subnet.IsIPv6 || subnet.IPv6CidrBlock != ""
 		r.ForbidIf(wantsIPv6 && network.VPC.IPv6 == nil && network.VPC.ID == "", at.Child("isIpv6"), "needs a VPC with IPv6; set network.vpc.ipv6")
 	}
-	r.cidrs(path.Child("nodePortIngressRuleCidrBlocks"), anyFamily, network.NodePortIngressRuleCidrBlocks)
-	r.ingressRules(path.Child("additionalControlPlaneIngressRules"), network.AdditionalControlPlaneIngressRules)
-	r.ingressRules(path.Child("additionalNodeIngressRules"), network.AdditionalNodeIngressRules)
+	checkCidrs(r, path.Child("nodePortIngressRuleCidrBlocks"), anyFamily, network.NodePortIngressRuleCidrBlocks)
+	checkIngressRules(r, path.Child("additionalControlPlaneIngressRules"), network.AdditionalControlPlaneIngressRules)
+	checkIngressRules(r, path.Child("additionalNodeIngressRules"), network.AdditionalNodeIngressRules)
 }
 
-func (r *admit.Report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
-	r.addressSource(path, ipv4, vpc.ID, vpc.CidrBlock, vpc.IPAMPool)
+func checkVpc(r *admit.Report, path *field.Path, vpc *infrav1.VPCSpec) {
+	checkAddressSource(r, path, ipv4, vpc.ID, vpc.CidrBlock, vpc.IPAMPool)
 	if vpc.IPv6 != nil {
-		r.addressSource(path.Child("ipv6"), ipv6, vpc.ID, vpc.IPv6.CidrBlock, vpc.IPv6.IPAMPool)
+		checkAddressSource(r, path.Child("ipv6"), ipv6, vpc.ID, vpc.IPv6.CidrBlock, vpc.IPv6.IPAMPool)
 	}
 	for i, block := range vpc.SecondaryCidrBlocks {
 		at := path.Child("secondaryCidrBlocks").Index(i).Child("ipv4CidrBlock")
-		r.cidr(at, ipv4, block.IPv4CidrBlock)
+		checkCidr(r, at, ipv4, block.IPv4CidrBlock)
 		r.ForbidIf(block.IPv4CidrBlock == vpc.CidrBlock && !observed(r, vpc.ID), at, "is the VPC's primary range; choose another")
 	}
-	r.elasticIPPool(path.Child("elasticIpPool"), vpc.ElasticIPPool)
+	checkElasticIPPool(r, path.Child("elasticIpPool"), vpc.ElasticIPPool)
 	r.WarnAll(path, "has no effect on a VPC that you bring", admit.FieldSet{
 		"natGatewayMode":                     isBrought(vpc) && vpc.NATGatewayMode == infrav1.NATGatewayModeSingle,
 		"emptyRoutesDefaultVPCSecurityGroup": isBrought(vpc) && vpc.EmptyRoutesDefaultVPCSecurityGroup,
@@ -47,8 +47,8 @@ func (r *admit.Report) vpc(path *field.Path, vpc *infrav1.VPCSpec) {
 		"has no effect, as it only reports the VPC's tags; use additionalTags")
 }
 
-func (r *admit.Report) addressSource(path *field.Path, family ipFamily, vpcID, cidr string, pool *infrav1.IPAMPool) {
-	r.optionalCIDR(path.Child("cidrBlock"), family, cidr)
+func checkAddressSource(r *admit.Report, path *field.Path, family ipFamily, vpcID, cidr string, pool *infrav1.IPAMPool) {
+	checkOptionalCIDR(r, path.Child("cidrBlock"), family, cidr)
 	if pool == nil {
 		return
 	}
@@ -57,18 +57,18 @@ func (r *admit.Report) addressSource(path *field.Path, family ipFamily, vpcID, c
 	r.ForbidIf(cidr != "" && vpcID == "", path.Child("cidrBlock"), "cannot be set with ipamPool; remove one of the two")
 }
 
-func (r *admit.Report) subnet(path *field.Path, subnet *infrav1.SubnetSpec) {
-	r.optionalCIDR(path.Child("cidrBlock"), ipv4, subnet.CidrBlock)
-	r.optionalCIDR(path.Child("ipv6CidrBlock"), ipv6, subnet.IPv6CidrBlock)
+func checkSubnet(r *admit.Report, path *field.Path, subnet *infrav1.SubnetSpec) {
+	checkOptionalCIDR(r, path.Child("cidrBlock"), ipv4, subnet.CidrBlock)
+	checkOptionalCIDR(r, path.Child("ipv6CidrBlock"), ipv6, subnet.IPv6CidrBlock)
 	r.RequireIf(subnet.IsEdge() && ptr.Deref(subnet.ParentZoneName, "") == "" && !observed(r, subnet.ResourceID),
 		path.Child("parentZoneName"), "a subnet in a Local or Wavelength zone needs its parent zone")
 	// Older releases of CAPA copied all of a subnet's tags here, so the other rules for tags would refuse its objects.
 	for _, key := range slices.Sorted(maps.Keys(subnet.Tags)) {
-		r.reservedTag(path.Child("tags").Key(key), key)
+		checkReservedTag(r, path.Child("tags").Key(key), key)
 	}
 }
 
-func (r *admit.Report) elasticIPPool(path *field.Path, pool *infrav1.ElasticIPPool) {
+func checkElasticIPPool(r *admit.Report, path *field.Path, pool *infrav1.ElasticIPPool) {
 	if pool == nil {
 		return
 	}
@@ -81,11 +81,11 @@ func (r *admit.Report) elasticIPPool(path *field.Path, pool *infrav1.ElasticIPPo
 		"say what happens when the pool runs out: amazon-pool or none")
 }
 
-func (r *admit.Report) ingressRules(path *field.Path, rules []infrav1.IngressRule) {
+func checkIngressRules(r *admit.Report, path *field.Path, rules []infrav1.IngressRule) {
 	for i, rule := range rules {
 		at := path.Index(i)
-		r.cidrs(at.Child("cidrBlocks"), ipv4, rule.CidrBlocks)
-		r.cidrs(at.Child("ipv6CidrBlocks"), ipv6, rule.IPv6CidrBlocks)
+		checkCidrs(r, at.Child("cidrBlocks"), ipv4, rule.CidrBlocks)
+		checkCidrs(r, at.Child("ipv6CidrBlocks"), ipv6, rule.IPv6CidrBlocks)
 		sources := admit.FieldSet{
 			"CIDR blocks":          len(rule.CidrBlocks)+len(rule.IPv6CidrBlocks) > 0,
 			"security groups":      len(rule.SourceSecurityGroupIDs)+len(rule.SourceSecurityGroupRoles) > 0,
@@ -104,22 +104,22 @@ const (
 	anyFamily ipFamily = ipv4 + " or " + ipv6
 )
 
-func (r *admit.Report) cidr(path *field.Path, family ipFamily, cidr string) {
+func checkCidr(r *admit.Report, path *field.Path, family ipFamily, cidr string) {
 	prefix, err := netip.ParsePrefix(cidr)
 	if err != nil || (family != anyFamily && prefix.Addr().Is4() != (family == ipv4)) {
 		r.Add(field.Invalid(path, cidr, "must be a CIDR range like "+string(family)))
 	}
 }
 
-func (r *admit.Report) optionalCIDR(path *field.Path, family ipFamily, cidr string) {
+func checkOptionalCIDR(r *admit.Report, path *field.Path, family ipFamily, cidr string) {
 	if cidr != "" {
-		r.cidr(path, family, cidr)
+		checkCidr(r, path, family, cidr)
 	}
 }
 
-func (r *admit.Report) cidrs(path *field.Path, family ipFamily, cidrs []string) {
+func checkCidrs(r *admit.Report, path *field.Path, family ipFamily, cidrs []string) {
 	for i, cidr := range cidrs {
-		r.cidr(path.Index(i), family, cidr)
+		checkCidr(r, path.Index(i), family, cidr)
 	}
 }
 

@@ -18,7 +18,7 @@ const minHeartbeat, maxHeartbeat = 30 * time.Second, 48 * time.Hour
 // MachinePool holds the defaults and rules of AWSMachinePool. All of its spec can change.
 var MachinePool = admit.Kind[*infrav1.AWSMachinePool]{
 	Defaults:    func(_, obj *infrav1.AWSMachinePool) { defaultPool(&obj.Spec) },
-	Rules:       func(r *admit.Report, obj *infrav1.AWSMachinePool) { r.pool(specPath, &obj.Spec) },
+	Rules:       func(r *admit.Report, obj *infrav1.AWSMachinePool) { checkPool(r, specPath, &obj.Spec) },
 	ChangeRules: func(_ *admit.Report, _, _ *infrav1.AWSMachinePool) {},
 }
 
@@ -28,34 +28,34 @@ func defaultPool(spec *infrav1.AWSMachinePoolSpec) {
 	DefaultMachine(&infrav1.AWSMachineSpec{Ignition: spec.Ignition})
 }
 
-func (r *admit.Report) pool(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
-	r.tags(path.Child("additionalTags"), spec.AdditionalTags)
+func checkPool(r *admit.Report, path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
+	checkTags(r, path.Child("additionalTags"), spec.AdditionalTags)
 	r.ForbidIf(spec.MinSize > spec.MaxSize, path.Child("minSize"), "cannot be above maxSize")
 	r.ForbidAll(path, "cannot be negative", admit.FieldSet{
 		"defaultCoolDown": spec.DefaultCoolDown.Duration < 0, "defaultInstanceWarmup": spec.DefaultInstanceWarmup.Duration < 0,
 	})
 	for i, subnet := range spec.Subnets {
-		r.reference(path.Child("subnets").Index(i), subnet)
+		checkReference(r, path.Child("subnets").Index(i), subnet)
 	}
 	if len(spec.Subnets) > 0 {
 		r.WarnAll(path, "has no effect, since subnets places the instances", admit.FieldSet{
 			"availabilityZones": len(spec.AvailabilityZones) > 0, "availabilityZoneSubnetType": spec.AvailabilityZoneSubnetType != nil,
 		})
 	}
-	r.launchTemplate(path.Child("awsLaunchTemplate"), &spec.AWSLaunchTemplate)
-	r.instanceMix(path, spec)
+	checkLaunchTemplate(r, path.Child("awsLaunchTemplate"), &spec.AWSLaunchTemplate)
+	checkInstanceMix(r, path, spec)
 	if spec.RefreshPreferences != nil {
-		r.refresh(path.Child("refreshPreferences"), *spec.RefreshPreferences)
+		checkRefresh(r, path.Child("refreshPreferences"), *spec.RefreshPreferences)
 	}
-	r.hooks(path.Child("lifecycleHooks"), spec.AWSLifecycleHooks)
+	checkHooks(r, path.Child("lifecycleHooks"), spec.AWSLifecycleHooks)
 	if spec.Ignition != nil {
-		r.ignition(path.Child("ignition"), spec.Ignition)
+		checkIgnition(r, path.Child("ignition"), spec.Ignition)
 	}
 }
 
-// launchTemplate judges the template as a machine, since its fields have the same names.
-func (r *admit.Report) launchTemplate(path *field.Path, t *infrav1.AWSLaunchTemplate) {
-	r.machine(path, &infrav1.AWSMachineSpec{
+// checkLaunchTemplate judges the template as a machine, since its fields have the same names.
+func checkLaunchTemplate(r *admit.Report, path *field.Path, t *infrav1.AWSLaunchTemplate) {
+	checkMachine(r, path, &infrav1.AWSMachineSpec{
 		InstanceType: t.InstanceType, SSHKeyName: t.SSHKeyName, AdditionalSecurityGroups: t.AdditionalSecurityGroups,
 		AMI: t.AMI, ImageLookupFormat: t.ImageLookupFormat, ImageLookupTags: t.ImageLookupTags, ImageLookupOrg: t.ImageLookupOrg, ImageLookupBaseOS: t.ImageLookupBaseOS,
 		RootVolume: t.RootVolume, NonRootVolumes: t.NonRootVolumes, InstanceMetadataOptions: t.InstanceMetadataOptions, PrivateDNSName: t.PrivateDNSName,
@@ -66,7 +66,7 @@ func (r *admit.Report) launchTemplate(path *field.Path, t *infrav1.AWSLaunchTemp
 	r.WarnIf(t.VersionNumber != nil, path.Child("versionNumber"), "has no effect; the group always uses the latest version")
 }
 
-func (r *admit.Report) instanceMix(path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
+func checkInstanceMix(r *admit.Report, path *field.Path, spec *infrav1.AWSMachinePoolSpec) {
 	t, policy := spec.AWSLaunchTemplate, spec.MixedInstancesPolicy
 	r.RequireIf(t.InstanceType == "" && (policy == nil || len(policy.Overrides) == 0),
 		path.Child("awsLaunchTemplate", "instanceType"), "name a type here, or in mixedInstancesPolicy.overrides")
@@ -79,25 +79,25 @@ func (r *admit.Report) instanceMix(path *field.Path, spec *infrav1.AWSMachinePoo
 	if d := policy.InstancesDistribution; d != nil {
 		at := path.Child("mixedInstancesPolicy", "instancesDistribution")
 		r.ForbidIf(ptr.Deref(d.OnDemandBaseCapacity, 0) < 0, at.Child("onDemandBaseCapacity"), "cannot be negative")
-		r.percentage(at.Child("onDemandPercentageAboveBaseCapacity"), d.OnDemandPercentageAboveBaseCapacity)
+		checkPercentage(r, at.Child("onDemandPercentageAboveBaseCapacity"), d.OnDemandPercentageAboveBaseCapacity)
 	}
 }
 
-func (r *admit.Report) percentage(path *field.Path, value *int64) {
+func checkPercentage(r *admit.Report, path *field.Path, value *int64) {
 	if value != nil && (*value < 0 || *value > 100) {
 		r.Add(field.Invalid(path, *value, "must be from 0 to 100"))
 	}
 }
 
-func (r *admit.Report) refresh(path *field.Path, p infrav1.RefreshPreferences) {
+func checkRefresh(r *admit.Report, path *field.Path, p infrav1.RefreshPreferences) {
 	least, most := p.MinHealthyPercentage, p.MaxHealthyPercentage
-	r.percentage(path.Child("minHealthyPercentage"), least)
+	checkPercentage(r, path.Child("minHealthyPercentage"), least)
 	r.RequireIf(most != nil && least == nil, path.Child("minHealthyPercentage"), "maxHealthyPercentage needs it")
 	r.ForbidIf(most != nil && least != nil && *most-*least > 100, path.Child("maxHealthyPercentage"), "can exceed minHealthyPercentage by at most 100")
 	r.ForbidIf(ptr.Deref(p.InstanceWarmup, 0) < 0, path.Child("instanceWarmup"), "cannot be negative")
 }
 
-func (r *admit.Report) hooks(path *field.Path, hooks []infrav1.AWSLifecycleHook) {
+func checkHooks(r *admit.Report, path *field.Path, hooks []infrav1.AWSLifecycleHook) {
 	for i, hook := range hooks {
 		at, hasTarget, hasRole := path.Index(i), hook.NotificationTargetARN != nil, hook.RoleARN != nil
 		r.RequireIf(hook.Name == "", at.Child("name"), "give the hook a name")

@@ -24,18 +24,18 @@ const (
 
 var tagText = regexp.MustCompile(`^[a-zA-Z0-9\s_.:=+\-@/]*$`)
 
-func (r *admit.Report) tags(path *field.Path, tags map[string]string) {
+func checkTags(r *admit.Report, path *field.Path, tags map[string]string) {
 	if len(tags) > maxTags {
 		r.Add(field.TooMany(path, len(tags), maxTags))
 	}
 	r.WarnIf(len(tags) > roomyTags, path, fmt.Sprintf(
 		"has more than %d tags; AWS allows %d on a resource, and Capstan's own need the rest", roomyTags, maxTags))
 	for _, key := range slices.Sorted(maps.Keys(tags)) {
-		r.tag(path.Key(key), key, tags[key])
+		checkTag(r, path.Key(key), key, tags[key])
 	}
 }
 
-func (r *admit.Report) tag(path *field.Path, key, value string) {
+func checkTag(r *admit.Report, path *field.Path, key, value string) {
 	if key == "" || len(key) > maxTagKey {
 		r.Add(field.Invalid(path, key, fmt.Sprintf("a key must have 1 to %d characters", maxTagKey)))
 	}
@@ -48,12 +48,12 @@ func (r *admit.Report) tag(path *field.Path, key, value string) {
 		}
 	}
 	r.ForbidIf(strings.HasPrefix(strings.ToLower(key), "aws:"), path, "keys that start with aws: belong to AWS; choose another")
-	r.reservedTag(path, key)
+	checkReservedTag(r, path, key)
 	r.WarnIf(key == infrav1.NameAWSClusterAPIRole || strings.HasPrefix(key, infrav1.NameAWSProviderOwned), path,
 		"is an owner or role tag; the ones that Capstan sets cannot be replaced")
 }
 
-func (r *admit.Report) reservedTag(path *field.Path, key string) {
+func checkReservedTag(r *admit.Report, path *field.Path, key string) {
 	r.ForbidIf(strings.HasPrefix(key, reservedTagPrefix), path,
 		"keys that start with "+reservedTagPrefix+" tell Capstan what it owns; choose another")
 }

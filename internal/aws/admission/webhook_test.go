@@ -16,10 +16,11 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/internal/admit"
 )
 
 // review sends a request to the webhook of a phase and kind. Objects are YAML, and old is empty for a creation.
-func review(t *testing.T, phase phase, kind, old, obj string, dryRun bool) *admissionv1.AdmissionResponse {
+func review(t *testing.T, phase admit.Phase, kind, old, obj string, dryRun bool) *admissionv1.AdmissionResponse {
 	t.Helper()
 	scheme, server := runtime.NewScheme(), webhook.NewServer(webhook.Options{})
 	if err := infrav1.AddToScheme(scheme); err != nil {
@@ -74,7 +75,7 @@ func TestDefaults(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			got := toJSON(t, c.obj)
-			if response := review(t, mutate, c.kind, c.old, c.obj, false); response.Patch != nil {
+			if response := review(t, admit.Mutate, c.kind, c.old, c.obj, false); response.Patch != nil {
 				patch, err := jsonpatch.DecodePatch(response.Patch)
 				if err != nil {
 					t.Fatal(err)
@@ -103,7 +104,7 @@ func TestOnlyClusterClassDryRunsMayChangeATemplate(t *testing.T) {
 		{changed, true, "spec.template.spec.instanceType"},
 		{marked + "spec: {template: {spec: {subnet: {filters: [{}]}}}}", true, "spec.template.spec.subnet"},
 	} {
-		response := review(t, validate, "AWSMachineTemplate", old, c.obj, c.dryRun)
+		response := review(t, admit.Validate, "AWSMachineTemplate", old, c.obj, c.dryRun)
 		if response.Allowed != (c.refused == "") || !strings.Contains(response.Result.Message, c.refused) {
 			t.Errorf("%+v: allowed is %t, with %q", c, response.Allowed, response.Result.Message)
 		}
@@ -111,7 +112,7 @@ func TestOnlyClusterClassDryRunsMayChangeATemplate(t *testing.T) {
 }
 
 func TestWarningsReachTheClient(t *testing.T) {
-	response := review(t, validate, "AWSCluster", "", "spec: {partition: aws, "+nlb+"}", false)
+	response := review(t, admit.Validate, "AWSCluster", "", "spec: {partition: aws, "+nlb+"}", false)
 	if !response.Allowed || len(response.Warnings) != 1 || !strings.HasPrefix(response.Warnings[0], "spec.partition: ") {
 		t.Errorf("allowed is %t, with warnings %q", response.Allowed, response.Warnings)
 	}

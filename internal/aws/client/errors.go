@@ -124,6 +124,12 @@ func IsNotFound(err error) bool {
 	return strings.Contains(codeOf(err), "NotFound") || strings.HasPrefix(codeOf(err), "NoSuch")
 }
 
+// IsInvalid reports whether AWS found fault with the request itself, so that only another request can succeed.
+func IsInvalid(err error) bool {
+	return strings.HasPrefix(codeOf(err), "InvalidParameter") || strings.HasSuffix(codeOf(err), ".Malformed") ||
+		HasCode(err, "MissingParameter", "InvalidServiceName", "InvalidSubnet", "PrefixListMaxEntriesExceeded")
+}
+
 // Ignore returns nil for an error with one of the codes.
 func Ignore(err error, codes ...string) error {
 	if HasCode(err, codes...) {

@@ -39,7 +39,7 @@ const (
 	balancerTopic = string(infrav1.LoadBalancerReadyCondition)
 )
 
-var topics = []controller.Topic{
+var topics = controller.Topics[*infrav1.AWSCluster]{
 	{Type: infrav1.VpcReadyCondition, Waiting: infrav1.VpcCreationStartedReason, Failed: infrav1.VpcReconciliationFailedReason, Always: true},
 	{Type: infrav1.SecondaryCidrsReadyCondition, Failed: infrav1.SecondaryCidrReconciliationFailedReason, Always: true},
 	{Type: infrav1.SubnetsReadyCondition, Failed: infrav1.SubnetsReconciliationFailedReason, Always: true},
@@ -77,7 +77,7 @@ type Options struct {
 // Kind returns the AWSCluster kind.
 func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWSCluster] {
 	return controller.Kind[*infrav1.AWSCluster]{
-		Name: kindName, Finalizer: infrav1.ClusterFinalizer, Topics: topics,
+		Name: kindName, Finalizer: infrav1.ClusterFinalizer, Conditions: topics,
 		New: func() *infrav1.AWSCluster { return &infrav1.AWSCluster{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
 			return b.

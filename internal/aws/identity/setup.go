@@ -6,7 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	toolscache "k8s.io/client-go/tools/cache"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
@@ -14,6 +13,7 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
 
@@ -71,27 +71,10 @@ func signalOf(kind, name string) string { return kind + "/" + name }
 
 // follow raises an object's signal whenever the object changes.
 func (a Accounts) follow(ctx context.Context, informers cache.Informers, kind string, sample kube.Object) error {
-	informer, err := informers.GetInformer(ctx, sample)
-	if err != nil {
-		return err
-	}
-	_, err = informer.AddEventHandler(toolscache.ResourceEventHandlerDetailedFuncs{
-		AddFunc: func(obj any, initial bool) {
-			if !initial {
-				a.changes.Raise(signalOf(kind, obj.(kube.Object).GetName()))
-			}
-		},
-		UpdateFunc: func(before, after any) {
-			if obj := after.(kube.Object); obj.GetResourceVersion() != before.(kube.Object).GetResourceVersion() {
-				a.changes.Raise(signalOf(kind, obj.GetName()))
-			}
-		},
-		DeleteFunc: func(obj any) {
-			if name, err := toolscache.DeletionHandlingObjectToName(obj); err == nil {
-				a.pool.Forget(signalOf(kind, name.Name))
-				a.changes.Raise(signalOf(kind, name.Name))
-			}
-		},
+	return controller.Follow(ctx, informers, sample, func(key kube.ObjectKey, _, after kube.Object) {
+		if after == nil {
+			a.pool.Forget(signalOf(kind, key.Name))
+		}
+		a.changes.Raise(signalOf(kind, key.Name))
 	})
-	return err
 }

@@ -32,7 +32,7 @@ const (
 	hostTopic     = string(infrav1.DedicatedHostReleaseCondition)
 )
 
-var topics = []controller.Topic{
+var topics = controller.Topics[*infrav1.AWSMachine]{
 	{
 		Type: infrav1.InstanceReadyCondition, Waiting: infrav1.InstanceProvisionStartedReason, Failed: infrav1.InstanceProvisionFailedReason,
 		Reasons: []string{
@@ -48,7 +48,7 @@ var topics = []controller.Topic{
 // Kind returns the AWSMachine kind.
 func Kind(accounts identity.Accounts) controller.Kind[*infrav1.AWSMachine] {
 	return controller.Kind[*infrav1.AWSMachine]{
-		Name: kindName, Finalizer: infrav1.MachineFinalizer, Topics: topics,
+		Name: kindName, Finalizer: infrav1.MachineFinalizer, Conditions: topics,
 		New: func() *infrav1.AWSMachine { return &infrav1.AWSMachine{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
 			return launch.WatchHome(b, accounts.Kube, func() kube.ObjectList { return &infrav1.AWSMachineList{} }).

@@ -38,7 +38,7 @@ const (
 	hookTopic     = string(infrav1.LifecycleHookReadyCondition)
 )
 
-var topics = []controller.Topic{
+var topics = controller.Topics[*infrav1.AWSMachinePool]{
 	{
 		Type: infrav1.ASGReadyCondition, Failed: infrav1.ASGProvisionFailedReason,
 		Reasons: []string{
@@ -59,7 +59,7 @@ var topics = []controller.Topic{
 // Kind returns the AWSMachinePool kind.
 func Kind(accounts identity.Accounts) controller.Kind[*infrav1.AWSMachinePool] {
 	return controller.Kind[*infrav1.AWSMachinePool]{
-		Name: kindName, Finalizer: infrav1.MachinePoolFinalizer, Topics: topics,
+		Name: kindName, Finalizer: infrav1.MachinePoolFinalizer, Conditions: topics,
 		New: func() *infrav1.AWSMachinePool { return &infrav1.AWSMachinePool{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
 			return launch.WatchHome(b, accounts.Kube, func() kube.ObjectList { return &infrav1.AWSMachinePoolList{} }).

@@ -21,7 +21,7 @@ type Host struct {
 }
 
 // HostTracer finds dedicated hosts.
-func HostTracer(a *client.Account) Tracer { return tracer(a.Hosts, hostStatus) }
+func HostTracer(a *client.Account) Tracer { return TableTracer(a.Hosts, hostStatus) }
 
 func hostStatus(h types.Host) (engine.Phase, string) {
 	switch h.State {

@@ -220,7 +220,7 @@ func (r ScalingGroup) Delete(ctx context.Context, _ engine.Self, have engine.Fou
 
 // PoolTracers find launch templates and groups.
 func PoolTracers(a *client.Account) []Tracer {
-	return []Tracer{tracer(a.LaunchTemplates, alwaysReady), func(ctx context.Context, owner string) ([]engine.Trace, error) {
+	return []Tracer{TableTracer(a.LaunchTemplates, alwaysReady), func(ctx context.Context, owner string) ([]engine.Trace, error) {
 		groups, err := a.ScalingGroupsOf(ctx, OwnerTag(owner))
 		var traces []engine.Trace
 		for _, g := range groups {

@@ -14,7 +14,8 @@ import (
 // Tracer finds the living resources of one type that carry an object's name.
 type Tracer func(ctx context.Context, owner string) ([]engine.Trace, error)
 
-func tracer[T any](table *client.Table[T], status status[T]) Tracer {
+// TableTracer finds the resources in a table.
+func TableTracer[T any](table *client.Table[T], status status[T]) Tracer {
 	return tracerOf(table, status, func(client.Item[T]) bool { return true })
 }
 
@@ -43,21 +44,21 @@ func InstanceTracer(a *client.Account, hadOne bool) Tracer {
 }
 
 // AddressTracer finds Elastic IPs.
-func AddressTracer(a *client.Account) Tracer { return tracer(a.Addresses, alwaysReady) }
+func AddressTracer(a *client.Account) Tracer { return TableTracer(a.Addresses, alwaysReady) }
 
 // NetworkTracers find what a network is made of.
 func NetworkTracers(a *client.Account) []Tracer {
 	return []Tracer{
-		tracer(a.VPCs, vpcStatus), tracer(a.Subnets, subnetStatus), tracer(a.InternetGateways, alwaysReady), tracer(a.Addresses, alwaysReady),
-		tracer(a.NATGateways, NATStatus), tracer(a.RouteTables, alwaysReady), tracer(a.SecurityGroups, alwaysReady),
+		TableTracer(a.VPCs, vpcStatus), TableTracer(a.Subnets, subnetStatus), TableTracer(a.InternetGateways, alwaysReady), TableTracer(a.Addresses, alwaysReady),
+		TableTracer(a.NATGateways, NATStatus), TableTracer(a.RouteTables, alwaysReady), TableTracer(a.SecurityGroups, alwaysReady),
 	}
 }
 
 // OptionalTracers find, by sort, what only some networks have. An older policy may not allow the question.
 func OptionalTracers(a *client.Account) map[string]Tracer {
 	return map[string]Tracer{
-		SortEgressGateway: tracer(a.EgressGateways, alwaysReady), SortCarrierGateway: tracer(a.CarrierGateways, carrierStatus),
-		SortEndpoint: tracer(a.VPCEndpoints, EndpointStatus), SortInstance: InstanceTracer(a, false),
+		SortEgressGateway: TableTracer(a.EgressGateways, alwaysReady), SortCarrierGateway: TableTracer(a.CarrierGateways, carrierStatus),
+		SortEndpoint: TableTracer(a.VPCEndpoints, EndpointStatus), SortInstance: InstanceTracer(a, false),
 	}
 }
 

@@ -23,9 +23,9 @@ import (
 // Kind returns the AWSMachineTemplate kind.
 func Kind(accounts identity.Accounts) controller.Kind[*infrav1.AWSMachineTemplate] {
 	return controller.Kind[*infrav1.AWSMachineTemplate]{
-		Name:   "AWSMachineTemplate",
-		Topics: []controller.Topic{{Type: infrav1.ReadyCondition, Waiting: infrav1.WaitingForClusterInfrastructureReason, Failed: "CapacityUnknown"}},
-		New:    func() *infrav1.AWSMachineTemplate { return &infrav1.AWSMachineTemplate{} },
+		Name:       "AWSMachineTemplate",
+		Conditions: controller.Topics[*infrav1.AWSMachineTemplate]{{Type: infrav1.ReadyCondition, Waiting: infrav1.WaitingForClusterInfrastructureReason, Failed: "CapacityUnknown"}},
+		New:        func() *infrav1.AWSMachineTemplate { return &infrav1.AWSMachineTemplate{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
 			return b.
 				Watches(&clusterv1.Cluster{}, wakeTemplates(accounts.Kube, (*clusterv1.Cluster).GetName), controller.When((*clusterv1.Cluster).GetGeneration)).

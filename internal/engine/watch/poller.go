@@ -3,6 +3,7 @@ package watch
 import (
 	"context"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -18,6 +19,8 @@ type Poller struct {
 
 	mu      sync.Mutex
 	watches map[string]watch
+	// nudged is set while a look at the signals is due.
+	nudged atomic.Bool
 }
 
 type watch struct {
@@ -33,6 +36,9 @@ func (p *Poller) Watch(object string, reads *Group, wake func()) {
 		p.watches = map[string]watch{}
 	}
 	p.watches[object] = watch{reads, wake}
+	if reads.signalled() {
+		wake()
+	}
 }
 
 // Drop ends the object's watch.
@@ -77,4 +83,24 @@ func (p *Poller) poll(ctx context.Context, sweep bool) {
 			}
 		}
 	}
+}
+
+// nudgeLinger lets signals that are raised together share one look at all objects.
+const nudgeLinger = 20 * time.Millisecond
+
+// nudge wakes the objects whose signals are raised, ahead of the next tick.
+func (p *Poller) nudge() {
+	if !p.nudged.CompareAndSwap(false, true) {
+		return
+	}
+	time.AfterFunc(nudgeLinger, func() {
+		p.nudged.Store(false)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		for _, w := range p.watches {
+			if w.reads.signalled() {
+				w.wake()
+			}
+		}
+	})
 }

@@ -10,6 +10,9 @@ import (
 // Signals wake objects when something that announces its own changes has changed, so that nobody has to repeat a read.
 // The zero value is ready for use.
 type Signals struct {
+	// Poller, if set, wakes the objects at once. Otherwise they wait for its next tick.
+	Poller *Poller
+
 	mu      sync.Mutex
 	pending map[string]*atomic.Bool
 }
@@ -38,13 +41,16 @@ func (s *Signals) flag(key string) *atomic.Bool {
 	return s.pending[key]
 }
 
-// Raise wakes, at the poller's next tick, the objects that heed the key.
+// Raise wakes the objects that heed the key.
 func (s *Signals) Raise(key string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if raised := s.pending[key]; raised != nil {
 		raised.Store(true)
 		delete(s.pending, key)
+		if s.Poller != nil {
+			s.Poller.nudge()
+		}
 	}
 }
 

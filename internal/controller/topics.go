@@ -3,7 +3,6 @@ package controller
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,36 +11,42 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-const (
-	pausedCondition capi.ConditionType = "Paused"
+const pausedCondition capi.ConditionType = "Paused"
 
-	maxMessage = 1024
-)
-
-// result is how a pass went.
-type result struct {
-	outcomes []engine.Outcome
-	// walked means that the outcomes cover the whole graph, and are not one error from before it was built.
-	walked bool
+// TopicObject is an object with the conditions of Cluster API's older contract.
+type TopicObject interface {
+	Object
+	GetConditions() capi.Conditions
+	SetConditions(capi.Conditions)
 }
 
-func (r result) converged() bool { return len(troubles(r.outcomes)) == 0 }
+// Topics are the Conditions of a Cluster API kind. The first also reports errors that name none.
+type Topics[O TopicObject] []Topic
 
-// troubles returns the outcomes with errors, the gravest first and those that merely wait for another last.
-func troubles(outcomes []engine.Outcome) []engine.Outcome {
-	rank := func(o engine.Outcome) engine.Class {
-		if o.Err.Reason == engine.ReasonDependency {
-			return 0
-		}
-		return o.Err.Class
+// Topic is a condition, and the reasons that it takes.
+type Topic struct {
+	Type capi.ConditionType
+	// Waiting and Failed are its reasons for errors that have none of Reasons.
+	Waiting, Failed string
+	Reasons         []string
+	// Always makes the condition true when the graph has nothing on the topic. Otherwise it is left out.
+	Always bool
+	// Precondition means that every pass checks it, so that it does not stay false once a pass fails on something else.
+	Precondition bool
+}
+
+// Told returns the message of the Ready condition.
+func (Topics[O]) Told(obj O) string { return conditionOf(obj, capi.ReadyCondition).Message }
+
+// Summarize derives the conditions from the result. A Reading has a Ready condition only while it fails.
+func (topics Topics[O]) Summarize(obj O, r Result) {
+	if r.reading && r.converged() {
+		dropCondition(obj, capi.ReadyCondition)
+		return
 	}
-	bad := slices.DeleteFunc(slices.Clone(outcomes), func(o engine.Outcome) bool { return o.Err == nil })
-	slices.SortStableFunc(bad, func(a, b engine.Outcome) int { return cmp.Compare(rank(b), rank(a)) })
-	return bad
-}
-
-// summarize derives the conditions from the result.
-func summarize(obj Object, topics []Topic, r result) {
+	for i := range r.outcomes {
+		r.outcomes[i].Topic = cmp.Or(r.outcomes[i].Topic, string(topics[0].Type))
+	}
 	deleting, all := Deleting(obj), troubles(r.outcomes)
 	// A hiccup of the cloud's API says nothing about the resources, and a false condition may get a machine replaced.
 	hiccup := !deleting && len(all) > 0 && !slices.ContainsFunc(all, func(o engine.Outcome) bool {
@@ -98,26 +103,8 @@ func (t Topic) condition(troubles []engine.Outcome, deleting bool) capi.Conditio
 	return c
 }
 
-// describe words the troubles, and leaves out those that only follow from others.
-func describe(troubles []engine.Outcome) string {
-	var parts []string
-	for _, o := range troubles {
-		if o.Err.Reason == engine.ReasonDependency && len(parts) > 0 {
-			break
-		}
-		parts = append(parts, strings.TrimPrefix(o.Key+": "+o.Err.Error(), ": "))
-	}
-	return clip(strings.Join(parts, "; "), maxMessage*4)
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most-3], "") + "..."
-}
-
-func setPaused(obj Object, paused bool) {
+// SetPaused sets the Paused condition.
+func (Topics[O]) SetPaused(obj O, paused bool) {
 	c := capi.Condition{Type: pausedCondition, Status: corev1.ConditionFalse, Reason: "NotPaused"}
 	if paused {
 		c.Status, c.Reason = corev1.ConditionTrue, "Paused"
@@ -125,7 +112,7 @@ func setPaused(obj Object, paused bool) {
 	setCondition(obj, c)
 }
 
-func conditionOf(obj Object, kind capi.ConditionType) capi.Condition {
+func conditionOf(obj TopicObject, kind capi.ConditionType) capi.Condition {
 	for _, c := range obj.GetConditions() {
 		if c.Type == kind {
 			return c
@@ -134,12 +121,12 @@ func conditionOf(obj Object, kind capi.ConditionType) capi.Condition {
 	return capi.Condition{}
 }
 
-func isTrue(obj Object, kind capi.ConditionType) bool {
+func isTrue(obj TopicObject, kind capi.ConditionType) bool {
 	return conditionOf(obj, kind).Status == corev1.ConditionTrue
 }
 
 // setCondition keeps the time of the last transition, and Cluster API's order: Ready first, then by name.
-func setCondition(obj Object, c capi.Condition) {
+func setCondition(obj TopicObject, c capi.Condition) {
 	c.LastTransitionTime = metav1.Now()
 	if old := conditionOf(obj, c.Type); old.Status == c.Status {
 		c.LastTransitionTime = old.LastTransitionTime
@@ -153,4 +140,8 @@ func setCondition(obj Object, c capi.Condition) {
 	}
 	slices.SortFunc(all, func(a, b capi.Condition) int { return cmp.Compare(name(a), name(b)) })
 	obj.SetConditions(all)
+}
+
+func dropCondition(obj TopicObject, kind capi.ConditionType) {
+	obj.SetConditions(slices.DeleteFunc(obj.GetConditions(), func(c capi.Condition) bool { return c.Type == kind }))
 }

@@ -1,0 +1,162 @@
+package standalone
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// adoption is a user's wish to take over a resource.
+type adoption struct {
+	policy, id string
+	// keys are fields with the values that the resource must have.
+	keys map[string]string
+}
+
+func isAdopted(obj Object) bool { return obj.GetAnnotations()[services.AdoptedAnnotation] == "true" }
+
+// askedAdoption reads an object's annotations. The policy is empty if they ask for none.
+func askedAdoption(obj Object, idField string) (adoption, error) {
+	a := adoption{policy: obj.GetAnnotations()[services.AdoptionPolicyAnnotation]}
+	if a.policy == "" {
+		return a, nil
+	}
+	if a.policy != services.AdoptPolicy && a.policy != services.AdoptOrCreatePolicy {
+		return a, invalid("annotation %s is %q; use %s or %s", services.AdoptionPolicyAnnotation, a.policy, services.AdoptPolicy, services.AdoptOrCreatePolicy)
+	}
+	// ACK makes a new resource when it cannot parse the fields, which turns a typo into a duplicate.
+	if fields := strings.TrimSpace(obj.GetAnnotations()[services.AdoptionFieldsAnnotation]); fields != "" {
+		if err := json.Unmarshal([]byte(fields), &a.keys); err != nil {
+			return a, invalid("annotation %s must be a JSON object of strings, such as {%q: \"<ID>\"}: %w", services.AdoptionFieldsAnnotation, idField, err)
+		}
+	}
+	a.id = strings.TrimSpace(a.keys[idField])
+	delete(a.keys, idField)
+	return a, nil
+}
+
+// awaitsAdoption reports whether an object's annotations have yet to be acted on.
+func (k Kind[O, T]) awaitsAdoption(obj O) bool {
+	policy := obj.GetAnnotations()[services.AdoptionPolicyAnnotation]
+	return policy != "" && !controllerutil.ContainsFinalizer(obj, k.finalizer()) &&
+		(!isAdopted(obj) || policy == services.AdoptPolicy && !readOnly(obj) && len(treeOf(obj).Spec) == 0)
+}
+
+// adopt acts on the annotations, if that is due. The edits that it makes are stored together with the claim.
+func (j *job[O, T]) adopt(ctx context.Context) error {
+	if !j.kind.awaitsAdoption(j.obj) {
+		return nil
+	}
+	a, err := askedAdoption(j.obj, j.kind.IDField)
+	if err != nil {
+		return err
+	}
+	orCreate := a.policy == services.AdoptOrCreatePolicy
+	if held := j.record().ID; held != "" && !orCreate && a.id != "" && a.id != held {
+		return invalid("annotation %s names %s, but the object stands for %s; adopt with another object", services.AdoptionFieldsAnnotation, a.id, held)
+	}
+	if orCreate && (j.record().MayExist() || *j.obj.Common().ID != "") {
+		return nil
+	}
+	if err := j.identify(ctx, &a); err != nil || a.id == "" {
+		return err
+	}
+	account, before := j.access.Account, j.obj.DeepCopy()
+	if orCreate {
+		_, err = j.kind.examine(ctx, j.env, account, j.obj, a)
+	} else {
+		err = j.kind.adoptInto(ctx, j.env, account, j.obj, a)
+	}
+	if orCreate && engine.HasReason(err, reasonNotFound) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	j.adopting = a.id
+	controller.SetAnnotation(j.obj, services.AdoptedAnnotation, "true")
+	if replaced := contradictions(treeOf(before).Spec, treeOf(j.obj).Spec); len(replaced) > 0 {
+		j.events.Eventf(j.obj, nil, corev1.EventTypeWarning, "SpecReplaced", "adopt", "the policy %s reads the spec from AWS, which replaced %s",
+			services.AdoptPolicy, engine.Some(client.Each(replaced, func(d difference) string { return d.path })))
+	}
+	return nil
+}
+
+// identify finds the ID that the annotations lack. It stays empty if there is no resource and one may be made.
+func (j *job[O, T]) identify(ctx context.Context, a *adoption) (err error) {
+	if a.id == "" && j.kind.Find != nil && len(treeOf(j.obj).Spec) > 0 {
+		if err := j.prepare(ctx); err != nil {
+			return err
+		}
+		if a.id, err = j.kind.Find(ctx, j.access.Account, j.resolved); err != nil {
+			return err
+		}
+	}
+	if a.id == "" && (a.policy == services.AdoptPolicy || len(a.keys) > 0 && j.kind.Find == nil) {
+		return invalid("annotation %s lacks the ID; set it to {%q: \"<ID>\"}", services.AdoptionFieldsAnnotation, j.kind.IDField)
+	}
+	return nil
+}
+
+// adoptInto gives obj the spec of a resource that it may adopt.
+func (k Kind[O, T]) adoptInto(ctx context.Context, e *env, account *client.Account, obj Object, a adoption) error {
+	described, err := k.examine(ctx, e, account, obj.(O), a)
+	if err != nil {
+		return err
+	}
+	return copySpec(described, obj)
+}
+
+// examine returns an object with the resource's spec, if obj may adopt that resource.
+func (k Kind[O, T]) examine(ctx context.Context, e *env, account *client.Account, obj O, a adoption) (O, error) {
+	described := k.blank().(O)
+	have, err := k.read(ctx, account, a.id)
+	if err != nil {
+		return described, err
+	}
+	k.Spec(described, have)
+	if k.MoreSpec != nil {
+		if err := k.MoreSpec(ctx, account, described, have); err != nil {
+			return described, err
+		}
+	}
+	*described.Common().Tags = specTags(have.Tags)
+	if err := k.checkKeys(described, have, a.keys); err != nil || readOnly(obj) {
+		return described, err
+	}
+	return described, k.reserve(ctx, e, obj, have)
+}
+
+// checkKeys compares the keys with the fields of the spec or the status that have their names, in any case.
+func (k Kind[O, T]) checkKeys(described O, have client.Item[T], keys map[string]string) error {
+	described = described.DeepCopy()
+	*described.Common().ID, described.Common().Status.ACKResourceMetadata = have.ID, &services.ResourceMetadata{}
+	if k.Status != nil {
+		k.Status(described, have)
+	}
+	shown := treeOf(described)
+	var wrong []string
+	for _, key := range slices.Sorted(maps.Keys(keys)) {
+		switch value, ok := shown.field(key); {
+		case !ok:
+			wrong = append(wrong, fmt.Sprintf("key %s is %q, but AWS shows no such field", key, keys[key]))
+		case !sameText(keys[key], fmt.Sprint(value), key):
+			wrong = append(wrong, fmt.Sprintf("key %s is %q, but AWS has %q", key, keys[key], fmt.Sprint(value)))
+		}
+	}
+	if len(wrong) > 0 {
+		return engine.Block(reasonKeyMismatch, "%s is not adopted: %s; check the ID, or remove the key, since the ID is enough", have.ID, strings.Join(wrong, "; "))
+	}
+	return nil
+}

@@ -1,0 +1,172 @@
+package standalone
+
+import (
+	"cmp"
+	"context"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
+
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
+	"github.com/capstan-infra/capstan/internal/admit"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/aws/tenancy"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// job is one pass over one object.
+type job[O Typed[O], T any] struct {
+	*env
+	kind   Kind[O, T]
+	obj    O
+	ledger *engine.Ledger
+
+	access tenancy.Access
+	// resolved is the object with the values of its references. They are never stored.
+	resolved   O
+	references *resolution
+	// adopting is the ID of the resource that this pass adopts.
+	adopting string
+	node     *engine.Node[client.Item[T]]
+	// replaceable means that node is made again if it is gone.
+	replaceable bool
+}
+
+func readOnly(obj Object) bool { return obj.GetAnnotations()[services.ReadOnlyAnnotation] == "true" }
+
+func (j *job[O, T]) Paused() bool { return false }
+
+func (j *job[O, T]) Provisioned() bool {
+	return *j.obj.Common().ID != "" || controllerutil.ContainsFinalizer(j.obj, j.kind.finalizer())
+}
+
+// record is what the ledger knows of the object's own resource.
+func (j *job[O, T]) record() engine.Record {
+	if j.ledger == nil {
+		return engine.Record{}
+	}
+	return j.ledger.Resources[j.kind.Sort]
+}
+
+// knownID returns the ID that the object shows outside its ledger.
+func (j *job[O, T]) knownID() string {
+	id := cmp.Or(j.adopting, *j.obj.Common().ID)
+	if id == "" && isAdopted(j.obj) { // The status is lost.
+		asked, _ := askedAdoption(j.obj, j.kind.IDField)
+		return asked.id
+	}
+	return id
+}
+
+func (j *job[O, T]) Connect(ctx context.Context) (engine.Place, error) {
+	if err := j.open(ctx); err != nil {
+		return engine.Place{}, err
+	}
+	if controller.Deleting(j.obj) {
+		j.resolved, _ = j.kind.resolve(ctx, j.finder, j.obj)
+		return j.access.Place, nil
+	}
+	if err := j.adopt(ctx); err != nil {
+		return engine.Place{}, err
+	}
+	return j.access.Place, j.prepare(ctx)
+}
+
+func (j *job[O, T]) open(ctx context.Context) (err error) {
+	request, status := tenancy.Request{Object: j.obj, Kind: j.kind.Name}, j.obj.Common().Status
+	if j.record().MayExist() {
+		request.Region, request.Account = j.ledger.Place.Region, j.ledger.Place.Account
+	} else if where := status.ACKResourceMetadata; where != nil && *j.obj.Common().ID != "" {
+		request.Region, request.Account = where.Region, where.OwnerAccountID
+	}
+	j.access, err = j.Tenants.Open(ctx, request)
+	setIf(j.access.Selected != "", &status.Conditions, services.Condition{
+		Type: services.RoleSelectedCondition, Status: corev1.ConditionTrue, Reason: "Selected", Message: j.access.Selected,
+	})
+	return err
+}
+
+// prepare resolves the references, and checks a spec that has no resource yet.
+func (j *job[O, T]) prepare(ctx context.Context) error {
+	j.resolved, j.references = j.kind.resolve(ctx, j.finder, j.obj)
+	j.references.report(&j.obj.Common().Status.Conditions)
+	if !j.record().MayExist() && j.knownID() == "" {
+		var report admit.Report
+		if j.kind.judge(&report, j.obj); len(report.Errors()) > 0 {
+			return invalid("%w", report.Errors().ToAggregate())
+		}
+	}
+	return joined(j.references.faults)
+}
+
+func (j *job[O, T]) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
+	traces, err := resource.TableTracer(j.kind.Table(j.access.Account), j.kind.phase)(ctx, owner)
+	if err != nil {
+		return nil, err
+	}
+	if id := j.knownID(); id != "" {
+		// What an earlier object of this name left behind must not stand in for the resource that this one names.
+		if traces = client.Where(traces, func(t engine.Trace) bool { return t.ID == id }); len(traces) == 0 && j.adopting != "" {
+			return []engine.Trace{{Key: j.kind.Sort, ID: id}}, nil
+		}
+		return traces, nil
+	}
+	_, copied := j.obj.GetAnnotations()[engine.LedgerAnnotation]
+	if len(traces) == 0 && !controller.Deleting(j.obj) && (isAdopted(j.obj) || j.Provisioned() && !copied) {
+		return nil, engine.Block(reasonIDLost, "the object has had a resource, but its ID is lost, so a new one might be a second. "+
+			"Remove the finalizer and the annotation %s: with the annotations %s: %s and %s: '{%q: \"<ID>\"}' the old one is used, and without them a new one is made",
+			services.AdoptedAnnotation, services.AdoptionPolicyAnnotation, services.AdoptOrCreatePolicy, services.AdoptionFieldsAnnotation, j.kind.IDField)
+	}
+	return traces, nil
+}
+
+func (j *job[O, T]) Graph(_ context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
+	j.ledger = ledger
+	g, account := &engine.Graph{}, j.access.Account
+	if controller.Deleting(j.obj) && (j.access.Retain || readOnly(j.obj)) {
+		engine.Add(g, j.kind.Sort, "", resource.Retained[T]{Account: account, ID: j.knownID(), Table: j.kind.Table(account), Status: j.kind.phase})
+		return g, nil
+	}
+	plan := Plan{Graph: g, Ledger: ledger, sort: j.kind.Sort, Late: engine.Known(0), Base: resource.Base{
+		Account: account, ID: j.knownID(), Irreplaceable: j.irreplaceable(), Tags: j.tags(),
+	}}
+	if j.references != nil && len(j.references.lateFaults) > 0 {
+		plan.Late = engine.Lookup(g, "references", "", engine.Failing[struct{}](joined(j.references.lateFaults)))
+	}
+	j.node, j.replaceable = j.kind.Graph(plan, j.resolved), plan.Base.Irreplaceable == ""
+	engine.Lookup(g, "status", "", j.describeFound, engine.Known(0).After(g.Everything()).Tried())
+	return g, nil
+}
+
+// inherited reports whether the resource is one that Capstan did not make.
+func (j *job[O, T]) inherited() bool {
+	if record := j.record(); record.MayExist() {
+		return record.Inherited || isAdopted(j.obj)
+	}
+	return j.knownID() != ""
+}
+
+// irreplaceable tells the user the way out if the resource is not to be made again once it is gone.
+func (j *job[O, T]) irreplaceable() string {
+	switch {
+	case isAdopted(j.obj):
+		return "an adopted resource is never made again; delete this object"
+	// ACK fails for good over most resources that are deleted behind its back. A takeover must not bring them back.
+	case j.knownID() != "" && !j.record().Seen && j.record().Attempt == 0 && j.ledger.Retired == 0:
+		return "it was gone before Capstan took the object over; delete the object, and apply it again for a new one"
+	default:
+		return ""
+	}
+}
+
+// Report forgets the ID of a resource that is gone and will be made again, so that nothing is built on it meanwhile.
+func (j *job[O, T]) Report([]engine.Outcome) {
+	if !j.replaceable {
+		return
+	}
+	if err := j.node.Outcome().Err; err != nil && err.Reason == engine.ReasonGone {
+		*j.obj.Common().ID = ""
+	}
+}

@@ -1,0 +1,103 @@
+package standalone
+
+import (
+	"context"
+	"maps"
+	"strings"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
+	kube "sigs.k8s.io/controller-runtime/pkg/client"
+
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/aws/convention"
+	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// idIndex finds objects by the ID in their status.
+const idIndex = "status.id"
+
+// reserve sets a resource aside for obj, unless another object or a cluster has it.
+func (k Kind[O, T]) reserve(ctx context.Context, e *env, obj O, have client.Item[T]) error {
+	owner := controller.Owner(k.Name, obj)
+	holder, err := k.holder(ctx, e, owner, have)
+	if err == nil && holder == "" {
+		holder = e.adoptions.take(have.ID, owner)
+	}
+	if holder == "" {
+		return err
+	}
+	return engine.Block(engine.ReasonClaimed, "%s belongs to %s; adopt it with the annotation %s: \"true\", or have its owner release it with the deletion policy retain",
+		have.ID, holder, services.ReadOnlyAnnotation)
+}
+
+// holder returns who, other than the owner, has a resource.
+func (k Kind[O, T]) holder(ctx context.Context, e *env, owner string, have client.Item[T]) (holder string, _ error) {
+	if have.Tags[client.ClaimTag] != "" {
+		if tagged := have.Tags[client.OwnerTag]; tagged != resource.OwnerTag(owner) {
+			return tagged + " (tag " + client.ClaimTag + ")", nil
+		}
+		return "", nil
+	}
+	for _, key := range have.Tags.Keys() {
+		if cluster, ok := strings.CutPrefix(key, infrav1.NameAWSProviderOwned); ok && have.Tags[key] == convention.Owned {
+			return "the cluster " + cluster + " (tag " + key + ")", nil
+		}
+	}
+	// An object from ACK has its resource before the tags say so.
+	list, err := e.kube.Scheme().New(ec2v1.GroupVersion.WithKind(k.Name + "List"))
+	if err != nil {
+		return "", err
+	}
+	if err := e.kube.List(ctx, list.(kube.ObjectList), kube.MatchingFields{idIndex: have.ID}); err != nil {
+		return "", err
+	}
+	err = meta.EachListItem(list, func(item runtime.Object) error {
+		if other := controller.Owner(k.Name, item.(O)); other != owner && !readOnly(item.(O)) {
+			holder = other
+		}
+		return nil
+	})
+	return holder, err
+}
+
+// reservationTime covers the way from an adoption to the ID in the object's status.
+const reservationTime = 30 * time.Second
+
+// reservations keep two objects that adopt at the same moment from both succeeding. The zero value is ready for use.
+type reservations struct {
+	mu   sync.Mutex
+	byID map[string]reservation
+}
+
+type reservation struct {
+	owner string
+	until time.Time
+}
+
+// take returns the other owner who has reserved the ID, if there is one.
+func (r *reservations) take(id, owner string) string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if held := r.byID[id]; held.owner != owner && time.Now().Before(held.until) {
+		return held.owner
+	}
+	if r.byID == nil {
+		r.byID = map[string]reservation{}
+	}
+	r.byID[id] = reservation{owner, time.Now().Add(reservationTime)}
+	return ""
+}
+
+func (r *reservations) release(owner string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.byID, func(_ string, held reservation) bool { return held.owner == owner })
+}

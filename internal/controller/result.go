@@ -1,0 +1,99 @@
+package controller
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+const maxMessage = 1024
+
+// Result is how a pass went.
+type Result struct {
+	outcomes []engine.Outcome
+	// walked means that the outcomes cover the whole graph, and are not one error from before it was built.
+	walked bool
+	// reading means that the job was a Reading.
+	reading bool
+}
+
+func (r Result) converged() bool { return len(troubles(r.outcomes)) == 0 }
+
+// troubles returns the outcomes with errors, the gravest first and those that merely wait for another last.
+func troubles(outcomes []engine.Outcome) []engine.Outcome {
+	rank := func(o engine.Outcome) engine.Class {
+		if o.Err.Reason == engine.ReasonDependency {
+			return 0
+		}
+		return o.Err.Class
+	}
+	bad := slices.DeleteFunc(slices.Clone(outcomes), func(o engine.Outcome) bool { return o.Err == nil })
+	slices.SortStableFunc(bad, func(a, b engine.Outcome) int { return cmp.Compare(rank(b), rank(a)) })
+	return bad
+}
+
+// Trouble returns the gravest error, with the message of them all, or nil if there is none.
+func (r Result) Trouble() *engine.Error {
+	all := troubles(r.outcomes)
+	if len(all) == 0 {
+		return nil
+	}
+	worst := *all[0].Err
+	worst.Err = worded{describe(all), worst.Err}
+	return &worst
+}
+
+// worded is an error under another message.
+type worded struct {
+	message string
+	cause   error
+}
+
+func (w worded) Error() string { return w.message }
+func (w worded) Unwrap() error { return w.cause }
+
+// describe words the troubles, and leaves out those that only follow from others.
+func describe(troubles []engine.Outcome) string {
+	var parts []string
+	for _, o := range troubles {
+		if o.Err.Reason == engine.ReasonDependency && len(parts) > 0 {
+			break
+		}
+		parts = append(parts, strings.TrimPrefix(o.Key+": "+o.Err.Error(), ": "))
+	}
+	return clip(strings.Join(parts, "; "), maxMessage*4)
+}
+
+func clip(text string, most int) string {
+	if len(text) <= most {
+		return text
+	}
+	return strings.ToValidUTF8(text[:most-3], "") + "..."
+}
+
+// topicError is an error that belongs to a topic.
+type topicError struct {
+	topic capi.ConditionType
+	error
+}
+
+func (e topicError) Unwrap() error { return e.error }
+
+// About says which condition is to report an error from outside the graph. It returns nil for nil.
+func About(topic capi.ConditionType, err error) error {
+	if err == nil {
+		return nil
+	}
+	return topicError{topic, err}
+}
+
+// failed returns the result of a pass that ended outside the graph.
+func failed(err error) Result {
+	about, _ := errors.AsType[topicError](err)
+	return Result{outcomes: []engine.Outcome{{Topic: string(about.topic), Err: engine.Classify(err)}}}
+}
