@@ -16,6 +16,10 @@ func AddToScheme(scheme *runtime.Scheme) error {
 		&Instance{}, &InstanceList{},
 		&LaunchTemplate{}, &LaunchTemplateList{},
 		&CapacityReservation{}, &CapacityReservationList{},
+		&ManagedPrefixList{}, &ManagedPrefixListList{},
+		&TransitGateway{}, &TransitGatewayList{},
+		&TransitGatewayVPCAttachment{}, &TransitGatewayVPCAttachmentList{},
+		&VPCPeeringConnection{}, &VPCPeeringConnectionList{},
 	)
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

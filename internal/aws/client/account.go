@@ -20,6 +20,8 @@ import (
 type Account struct {
 	Region    string
 	Endpoints Endpoints
+	// number is shared with the session.
+	number *accountNumber
 
 	EC2     *ec2.Client
 	Classic *elb.Client
@@ -43,6 +45,8 @@ type Caches struct {
 	Domains       batch.Cache[string]
 	SubnetMatches batch.Cache[[]Subnet]
 	GroupMatches  batch.Cache[[]SecurityGroup]
+	// Retries spaces out the requests that AWS accepts and fails only later.
+	Retries batch.Cache[struct{}]
 }
 
 func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
@@ -64,7 +68,14 @@ func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
 	a.Images.TTL, a.Domains.TTL = 5*time.Minute, 5*time.Minute
 	// Users change the tags that filters match, and expect the next machine to follow.
 	a.SubnetMatches.TTL, a.GroupMatches.TTL = 15*time.Second, 15*time.Second
+	a.Retries.TTL = 5 * time.Minute
 	return a
+}
+
+// Owns reports whether a resource's owner is this account, and not one that shares the resource with it.
+func (a *Account) Owns(ctx context.Context, ownerID string) (bool, error) {
+	number, err := a.number.get(ctx, true)
+	return number == ownerID, err
 }
 
 const maxTerminations = 500

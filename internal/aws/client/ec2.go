@@ -26,6 +26,8 @@ type (
 
 // Tables are an account's EC2 resources by type.
 type Tables struct {
+	TransitTables
+
 	EgressGateways   *Table[types.EgressOnlyInternetGateway]
 	CarrierGateways  *Table[types.CarrierGateway]
 	VPCEndpoints     *Table[types.VpcEndpoint]
@@ -69,6 +71,8 @@ type filters = []types.Filter
 func newTables(api *ec2.Client) Tables {
 	page, shortPage := aws.Int32(1000), aws.Int32(100)
 	return Tables{
+		TransitTables: newTransitTables(api),
+
 		LaunchTemplates: newLaunchTemplates(api),
 		Hosts:           newHostTable(api),
 		VPCs: newTable("vpc-id",

@@ -42,6 +42,7 @@ var quotas = map[string]serviceQuotas{
 			{50, 5, []string{"AuthorizeSecurityGroupIngress", "RevokeSecurityGroupIngress"}},
 			{100, 5, []string{"TerminateInstances", "CreateLaunchTemplateVersion", "ModifyNetworkInterfaceAttribute", "ModifyInstanceMetadataOptions"}},
 			{100, 10, []string{"CreateTags", "DeleteTags"}},
+			{50, 5, []string{"CreateVpcPeeringConnection", "AcceptVpcPeeringConnection", "DeleteVpcPeeringConnection"}},
 			{10, 1, []string{"CreateNatGateway", "DeleteNatGateway"}},
 			{4, 0.3, []string{"CreateVpcEndpoint", "ModifyVpcEndpoint", "DeleteVpcEndpoints"}},
 		},

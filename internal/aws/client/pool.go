@@ -83,7 +83,7 @@ func (p *Pool) newSession(identity Identity, region string) *Session {
 			last.limits.Store(p.limitsOf(number, region))
 		}
 	}
-	return &Session{
+	s := &Session{
 		account: newAccount(p.config(last, region), p.Endpoints), signer: last,
 		number: &accountNumber{value: number, sts: p.sts(last, region), learned: func(number string) {
 			p.mu.Lock()
@@ -91,6 +91,8 @@ func (p *Pool) newSession(identity Identity, region string) *Session {
 			last.limits.Store(p.limitsOf(number, region))
 		}},
 	}
+	s.account.number = s.number
+	return s
 }
 
 // limitsOf needs the lock.

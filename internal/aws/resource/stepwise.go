@@ -1,0 +1,92 @@
+package resource
+
+import (
+	"context"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// lookAgain is when a pass that has started a modification comes back, if the poller has not woken it by then.
+const lookAgain = 5 * time.Second
+
+// refusing returns a change that only ends the pass with err.
+func refusing(what string, err error) engine.Change {
+	return engine.Updating(what, func(context.Context) error { return err })
+}
+
+// stepwise returns the changes for a resource that takes one modification at a time and carries it out later. The pass
+// ends after the call, so that the next one sees how it went.
+func stepwise(id, what string, do func(context.Context) error) []engine.Change {
+	return []engine.Change{
+		engine.Updating(what, func(ctx context.Context) error { return whenBusy(id, do(ctx)) }),
+		refusing("go on yet", engine.Wait("%s is being modified", id).For(lookAgain)),
+	}
+}
+
+// whenBusy turns into a wait the refusals that only mean that the resource has moved on since it was read.
+func whenBusy(id string, err error) error {
+	if client.HasCode(err, "IncorrectState", "InvalidStateTransition", "PrefixListVersionMismatch") {
+		return engine.Wait("%s is busy (%w)", id, err).For(lookAgain)
+	}
+	return err
+}
+
+// asOwner makes a change that only a resource's owner can.
+func asOwner(ctx context.Context, account *client.Account, ownerID *string, do func() error) error {
+	if owns, err := account.Owns(ctx, aws.ToString(ownerID)); err != nil {
+		return err
+	} else if !owns {
+		return engine.Block(client.ReasonPermission, "only the account %s can do that; have it done there, or take it out of the spec", aws.ToString(ownerID))
+	}
+	return do()
+}
+
+// deleteOwned deletes a resource, unless another account only shares it with this one. Then it takes our claim off.
+func deleteOwned(ctx context.Context, account *client.Account, id string, ownerID *string, remove func() error) error {
+	if owns, err := account.Owns(ctx, aws.ToString(ownerID)); err != nil {
+		return err
+	} else if owns {
+		return remove()
+	}
+	if err := account.EC2Tagger(id).Remove(ctx, []string{client.OwnerTag, client.ClaimTag}); client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	return engine.Leave("%s stays, since only the account %s can delete it", id, aws.ToString(ownerID))
+}
+
+// lingering treats a request that came to nothing as stalled for as long as AWS lists it, which is hours. The same
+// request would most likely end the same way, so it is not repeated sooner.
+func lingering[T any](status status[T]) status[T] {
+	return func(v T) (engine.Phase, string) {
+		phase, state := status(v)
+		if phase == engine.Gone && state != "deleted" {
+			return engine.Stalled, state + "; mend the cause, then delete this object and create it again"
+		}
+		return phase, state
+	}
+}
+
+// differing returns a wanted value if it is set and is not the present one, and else nothing.
+func differing[V comparable](want, have V) (none V) {
+	if want == have {
+		return none
+	}
+	return want
+}
+
+// orZero returns what p points at, if anything.
+func orZero[V any](p *V) (zero V) {
+	if p == nil {
+		return zero
+	}
+	return *p
+}
+
+// notYetDeletable is the result of a deletion that must wait until a resource has left a passing state.
+func notYetDeletable[T any](have engine.Found[T]) error {
+	return engine.Wait("%s is %s, and can be deleted after that", have.ID, have.State)
+}

@@ -1,0 +1,152 @@
+package resource
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// SortTransitGateway is the key of a transit gateway.
+const SortTransitGateway = "transit-gateway"
+
+// settingsEnforced is the memo of a gateway whose settings follow the spec.
+const settingsEnforced = "enforced"
+
+// TransitGateway is a transit gateway. Settings that are not given are left alone.
+//
+// An earlier controller ignored edits to the settings, so an inherited gateway's spec may be out of date. Applying it
+// could cut traffic, so a difference is only reported until the settings are edited, or have once agreed with AWS.
+type TransitGateway struct {
+	Base
+	Description string
+	Options     types.TransitGatewayRequestOptions
+
+	// held is set by Observe while the settings are only reported.
+	held bool
+}
+
+// TransitGatewayStatus returns a transit gateway's phase.
+func TransitGatewayStatus(g types.TransitGateway) (engine.Phase, string) {
+	if g.State == types.TransitGatewayStateModifying {
+		return engine.Pending, string(g.State)
+	}
+	return phaseOf(g.State)
+}
+
+func (r *TransitGateway) Needs() []engine.Dependency { return nil }
+
+func (r *TransitGateway) Traits() engine.Traits {
+	traits := r.Base.Traits()
+	if traits.Memo = settingsEnforced; r.held {
+		traits.Memo = r.digest()
+	}
+	return traits
+}
+
+// digest does not depend on which fields the SDK's struct has.
+func (r *TransitGateway) digest() string {
+	o := r.Options
+	return engine.Digest(struct {
+		ASN             *int64
+		Texts, Networks []string
+	}{o.AmazonSideAsn, []string{
+		r.Description, string(o.AutoAcceptSharedAttachments), string(o.DefaultRouteTableAssociation),
+		string(o.DefaultRouteTablePropagation), string(o.DnsSupport), string(o.VpnEcmpSupport),
+	}, o.TransitGatewayCidrBlocks})
+}
+
+func (r *TransitGateway) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.TransitGateway], error) {
+	all, err := observe(ctx, r.Account.TransitGateways, self, TransitGatewayStatus)
+	unedited := self.Memo == "" || self.Memo == r.digest()
+	r.held = unedited && slices.ContainsFunc(all, func(f engine.Found[client.TransitGateway]) bool {
+		_, fields := r.modification(f.Value)
+		return f.ID == self.ID && (self.Inherited || f.Inherited) && len(fields) > 0
+	})
+	return all, err
+}
+
+func (r *TransitGateway) Create(ctx context.Context, self engine.Self) (engine.Found[client.TransitGateway], error) {
+	options := r.Options
+	options.TransitGatewayCidrBlocks = r.blocks()
+	out, err := client.OrEmpty(r.Account.EC2.CreateTransitGateway(ctx, &ec2.CreateTransitGatewayInput{
+		Description: client.Optional(r.Description), Options: &options, TagSpecifications: r.tags(self).On(types.ResourceTypeTransitGateway),
+	}))
+	return made(r.Account.TransitGateways, out.TransitGateway, TransitGatewayStatus, err)
+}
+
+func (r *TransitGateway) blocks() []string {
+	return slices.Compact(slices.Sorted(slices.Values(client.Each(r.Options.TransitGatewayCidrBlocks, Network))))
+}
+
+func (r *TransitGateway) Diff(self engine.Self, have engine.Found[client.TransitGateway]) []engine.Change {
+	changes := retagEC2(r.Base, self, have.Value)
+	in, fields := r.modification(have.Value)
+	switch names := strings.Join(fields, ", "); {
+	case len(fields) == 0:
+		return changes
+	case r.held:
+		return append(changes, engine.Change{Verb: engine.Conflict, What: "the spec that it came with disagrees with AWS on " + names +
+			"; put AWS's values in the spec, or edit the description or an option to have all of the spec applied"})
+	default:
+		return append(changes, stepwise(have.ID, "change "+names, func(ctx context.Context) error {
+			return asOwner(ctx, r.Account, have.Value.AWS.OwnerId, func() error { return client.Err(r.Account.EC2.ModifyTransitGateway(ctx, in)) })
+		})...)
+	}
+}
+
+// modification returns the request that brings a gateway in line, and the names of what it changes.
+func (r *TransitGateway) modification(have client.TransitGateway) (in *ec2.ModifyTransitGatewayInput, fields []string) {
+	want, now := r.Options, orZero(have.AWS.Options)
+	o := &types.ModifyTransitGatewayOptions{
+		AmazonSideAsn:                client.Optional(differing(aws.ToInt64(want.AmazonSideAsn), aws.ToInt64(now.AmazonSideAsn))),
+		AutoAcceptSharedAttachments:  differing(want.AutoAcceptSharedAttachments, now.AutoAcceptSharedAttachments),
+		DefaultRouteTableAssociation: differing(want.DefaultRouteTableAssociation, now.DefaultRouteTableAssociation),
+		DefaultRouteTablePropagation: differing(want.DefaultRouteTablePropagation, now.DefaultRouteTablePropagation),
+		DnsSupport:                   differing(want.DnsSupport, now.DnsSupport),
+		VpnEcmpSupport:               differing(want.VpnEcmpSupport, now.VpnEcmpSupport),
+	}
+	if want.TransitGatewayCidrBlocks != nil {
+		present := client.Each(now.TransitGatewayCidrBlocks, Network)
+		o.AddTransitGatewayCidrBlocks, o.RemoveTransitGatewayCidrBlocks = absentFrom(present, r.blocks()), absentFrom(r.blocks(), present)
+	}
+	in = &ec2.ModifyTransitGatewayInput{
+		TransitGatewayId: &have.ID, Description: client.Optional(differing(r.Description, aws.ToString(have.AWS.Description))), Options: o,
+	}
+	for name, differs := range map[string]bool{
+		"description": in.Description != nil, "amazonSideASN": o.AmazonSideAsn != nil, "autoAcceptSharedAttachments": o.AutoAcceptSharedAttachments != "",
+		"defaultRouteTableAssociation": o.DefaultRouteTableAssociation != "", "defaultRouteTablePropagation": o.DefaultRouteTablePropagation != "",
+		"dnsSupport": o.DnsSupport != "", "vpnECMPSupport": o.VpnEcmpSupport != "",
+		"transitGatewayCIDRBlocks": o.AddTransitGatewayCidrBlocks != nil || o.RemoveTransitGatewayCidrBlocks != nil,
+	} {
+		if differs {
+			fields = append(fields, name)
+		}
+	}
+	slices.Sort(fields)
+	return in, fields
+}
+
+// absentFrom returns the candidates that a set lacks. It returns nil for none, which leaves a list out of a request.
+func absentFrom(set, candidates []string) []string {
+	return client.Where(candidates, func(c string) bool { return !slices.Contains(set, c) })
+}
+
+func (r *TransitGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.TransitGateway]) error {
+	return deleteOwned(ctx, r.Account, have.ID, have.Value.AWS.OwnerId, func() error {
+		if have.Phase == engine.Pending {
+			return notYetDeletable(have)
+		}
+		_, err := r.Account.EC2.DeleteTransitGateway(ctx, &ec2.DeleteTransitGatewayInput{TransitGatewayId: &have.ID})
+		if client.HasCode(err, "IncorrectState") { // AWS's message names the attachments, of whatever type.
+			return engine.Block(engine.ReasonInUse, "cannot delete %s yet: %w; it goes as soon as nothing is attached", have.ID, err)
+		}
+		return going(have.ID, err)
+	})
+}
