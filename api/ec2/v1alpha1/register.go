@@ -12,6 +12,7 @@ var GroupVersion = schema.GroupVersion{Group: "ec2.services.k8s.aws", Version: "
 // AddToScheme registers this package's kinds with a scheme.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
+		&VPC{}, &VPCList{}, &Subnet{}, &SubnetList{}, &DHCPOptions{}, &DHCPOptionsList{}, &SecurityGroup{}, &SecurityGroupList{},
 		&EgressOnlyInternetGateway{}, &EgressOnlyInternetGatewayList{},
 		&Instance{}, &InstanceList{},
 		&LaunchTemplate{}, &LaunchTemplateList{},

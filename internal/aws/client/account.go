@@ -32,6 +32,7 @@ type Account struct {
 	Tables
 	balancers
 	scaling
+	networkReads
 	Caches
 
 	terminations *batch.Batcher[string, error]
@@ -59,6 +60,7 @@ func newAccount(cfg aws.Config, endpoints Endpoints) *Account {
 	}
 	a.Storage = newStorage(cfg, endpoints)
 	a.Tables = newTables(a.EC2)
+	a.networkReads = newNetworkReads(a.EC2, a.VPCs)
 	a.balancers = newBalancers(a.Classic, a.ELB)
 	a.scaling = newScaling(cfg, endpoints)
 	a.terminations = batch.New(maxTerminations, a.terminateAll)

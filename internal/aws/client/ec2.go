@@ -83,8 +83,9 @@ func newTables(api *ec2.Client) Tables {
 			}),
 		Subnets: newTable("subnet-id",
 			func(v types.Subnet) Subnet {
-				v.AvailableIpAddressCount = nil // It changes with every pod, and would wake the cluster each time.
-				return item(v, v.SubnetId, v.VpcId, v.Tags)
+				subnet := item(v, v.SubnetId, v.VpcId, v.Tags)
+				subnet.Free, subnet.AWS.AvailableIpAddressCount = v.AvailableIpAddressCount, nil
+				return subnet
 			},
 			func(ctx context.Context, f filters, token *string) ([]types.Subnet, *string, error) {
 				out, err := OrEmpty(api.DescribeSubnets(ctx, &ec2.DescribeSubnetsInput{Filters: f, MaxResults: page, NextToken: token}))

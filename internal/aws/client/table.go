@@ -19,6 +19,8 @@ type Item[T any] struct {
 	VPC  string
 	Tags Tags
 	AWS  T
+	// Free is how much room the resource has left, for a type that tells. It changes often, so it wakes nobody.
+	Free *int32 `hash:"ignore"`
 }
 
 // Table reads one type of EC2 resource. Its By methods are batched and watched. They ask with filters, since one

@@ -37,7 +37,7 @@ func (b *blueprint) drawGroups() {
 		b.drawGroup(role)
 	}
 	for _, role := range roles {
-		engine.Add(b.Graph, resource.Key(sortRules, string(role)), groupTopic, resource.Ingress{
+		engine.Add(b.Graph, resource.Key(sortRules, string(role)), groupTopic, resource.GroupRules{
 			Account: b.account, Group: b.groups[role].id, Rules: b.rulesOf(role),
 			Shared: role == infrav1.SecurityGroupLB, // The cloud provider adds each Service's rules to it.
 		})

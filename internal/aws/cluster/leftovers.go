@@ -67,7 +67,7 @@ func (b *blueprint) drawLeftover(key, topic string, vpc engine.Ref[string]) {
 	case sortRules:
 		// Where the group was inherited it stays, and so must its rules.
 		if b.deleting || !b.ledger.Resources[resource.Key(resource.SortSecurityGroup, name)].Inherited {
-			engine.Add(b.Graph, key, topic, resource.Ingress{Account: b.account, Group: engine.Known(b.ledger.Resources[key].ID).After(vpc), Unwanted: true})
+			engine.Add(b.Graph, key, topic, resource.GroupRules{Account: b.account, Group: engine.Known(b.ledger.Resources[key].ID).After(vpc), Unwanted: true})
 		}
 	case resource.SortTargetGroup: // One whose create got no answer is known only by its name.
 		engine.Add(b.Graph, key, topic, resource.TargetGroup{Base: resource.Base{Account: b.account, Unwanted: true}, VPC: vpc, Prefix: extraGroupPrefix})

@@ -114,7 +114,7 @@ var statusProtocols = map[string]infrav1.SecurityGroupProtocol{"-1": "-1", "4": 
 
 func groupStatus(g client.SecurityGroup) infrav1.SecurityGroup {
 	status := infrav1.SecurityGroup{ID: g.ID, Name: aws.ToString(g.AWS.GroupName), Tags: shownTags(g.Tags)}
-	for _, r := range resource.RulesOf(g.AWS.IpPermissions) {
+	for _, r := range resource.ClusterRulesOf(g) {
 		rule := infrav1.IngressRule{Description: r.Description, Protocol: statusProtocols[r.Protocol], FromPort: int64(r.From), ToPort: int64(r.To)}
 		switch source := []string{r.Source}; {
 		case rule.Protocol == "":

@@ -62,7 +62,7 @@ func (b *blueprint) drawOwnVPC() {
 	}
 	node := engine.Add(b.Graph, resource.SortVPC, vpcTopic, vpc)
 	b.vpc, b.vpcValue = node.ID(), node.Value()
-	engine.Add(b.Graph, "vpc-dns", vpcTopic, resource.VPCDNS{Account: b.account, VPC: b.vpc, Want: resource.DNSSettings{Support: true, Hostnames: true}})
+	engine.Add(b.Graph, "vpc-dns", vpcTopic, resource.VPCAttributes{Account: b.account, VPC: b.vpc, Want: resource.VPCSwitches{Support: true, Hostnames: true}})
 }
 
 func (b *blueprint) ipam(key string, pool *infrav1.IPAMPool, defaultBits int64) resource.IPAM {

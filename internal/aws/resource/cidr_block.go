@@ -17,8 +17,8 @@ import (
 type Block struct {
 	CIDR string
 	IPv6 bool
-	// Pool is where an IPv6 range comes from.
-	Pool string
+	// Pool is where an IPv6 range comes from, and BorderGroup where it is advertised.
+	Pool, BorderGroup string
 }
 
 // IPAM is a pool that a range is drawn from.
@@ -60,7 +60,7 @@ func Blocks(vpc types.Vpc) []engine.Found[Block] {
 		add(b.AssociationId, b.CidrBlockState, Block{CIDR: aws.ToString(b.CidrBlock)})
 	}
 	for _, b := range vpc.Ipv6CidrBlockAssociationSet {
-		add(b.AssociationId, b.Ipv6CidrBlockState, Block{CIDR: aws.ToString(b.Ipv6CidrBlock), IPv6: true, Pool: aws.ToString(b.Ipv6Pool)})
+		add(b.AssociationId, b.Ipv6CidrBlockState, Block{CIDR: aws.ToString(b.Ipv6CidrBlock), IPv6: true, Pool: aws.ToString(b.Ipv6Pool), BorderGroup: aws.ToString(b.NetworkBorderGroup)})
 	}
 	slices.SortFunc(blocks, func(a, b engine.Found[Block]) int { return strings.Compare(a.Value.CIDR, b.Value.CIDR) })
 	return blocks

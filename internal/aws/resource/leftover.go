@@ -11,6 +11,7 @@ import (
 // and tags, so they never change.
 const (
 	SortVPC             = "vpc"
+	SortDHCPOptions     = "dhcp-options"
 	SortSubnet          = "subnet"
 	SortInternetGateway = "internet-gateway"
 	SortEgressGateway   = "egress-gateway"

@@ -13,11 +13,13 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// SecurityGroup is a security group. Its rules are an Ingress of their own, so that groups can name each other.
+// SecurityGroup is a security group. Its rules are GroupRules of their own, so that groups can name each other.
 type SecurityGroup struct {
 	Base
 	VPC               engine.Ref[string]
 	Name, Description string
+	// OnClash, if set, tells the user the way out when the name is taken.
+	OnClash string
 }
 
 func (r SecurityGroup) Needs() []engine.Dependency { return []engine.Dependency{r.VPC} }
@@ -31,6 +33,9 @@ func (r SecurityGroup) Create(ctx context.Context, self engine.Self) (engine.Fou
 	out, err := client.OrEmpty(r.Account.EC2.CreateSecurityGroup(ctx, &ec2.CreateSecurityGroupInput{
 		VpcId: &vpc, GroupName: &r.Name, Description: &r.Description, TagSpecifications: tags.On(types.ResourceTypeSecurityGroup),
 	}))
+	if r.OnClash != "" && client.HasCode(err, "InvalidGroup.Duplicate") {
+		err = engine.Block(engine.ReasonClaimed, "%s already has a security group named %q; %s", vpc, r.Name, r.OnClash)
+	}
 	return made(r.Account.SecurityGroups, &types.SecurityGroup{GroupId: out.GroupId, GroupName: &r.Name, VpcId: &vpc, Tags: tags.EC2()}, alwaysReady, err)
 }
 
@@ -39,12 +44,14 @@ func (r SecurityGroup) Diff(self engine.Self, have engine.Found[client.SecurityG
 }
 
 func (r SecurityGroup) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.SecurityGroup]) error {
+	if isDefaultGroup(have.Value) {
+		return engine.Leave("%s stays, since a default group goes only with its VPC", have.ID)
+	}
 	_, err := r.Account.EC2.DeleteSecurityGroup(ctx, &ec2.DeleteSecurityGroupInput{GroupId: &have.ID})
 	return deleted(ctx, have.ID, err,
 		searching(r.Account.Interfaces, interfaceName, client.Filter("group-id", have.ID)),
 		searching(r.Account.SecurityGroups, func(g client.SecurityGroup) string {
-			rules := RulesOf(slices.Concat(g.AWS.IpPermissions, g.AWS.IpPermissionsEgress))
-			if g.ID == have.ID || !slices.ContainsFunc(rules, func(rule Rule) bool { return rule.Source == have.ID }) {
+			if g.ID == have.ID || !slices.ContainsFunc(RulesOf(g), func(rule Rule) bool { return rule.Source == have.ID }) {
 				return ""
 			}
 			return "a rule in " + groupName(g)
@@ -54,7 +61,7 @@ func (r SecurityGroup) Delete(ctx context.Context, _ engine.Self, have engine.Fo
 
 // Dismantle deletes a group whose rules have no place of their own in the graph, and may name groups that name it.
 func (r SecurityGroup) Dismantle(ctx context.Context, self engine.Self, have engine.Found[client.SecurityGroup]) error {
-	if err := (Ingress{Account: r.Account}).Delete(ctx, self, have); err != nil {
+	if err := (GroupRules{Account: r.Account}).Delete(ctx, self, have); err != nil {
 		return err
 	}
 	return r.Delete(ctx, self, have)

@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -21,18 +22,27 @@ type Subnet struct {
 	CIDR, Zone string
 	IPv6       engine.Ref[string]
 	Launch     SubnetLaunch
+	// Strict has outside changes to Launch undone.
+	Strict bool
+	// Request has further parameters for the create.
+	Request ec2.CreateSubnetInput
 }
 
 // SubnetLaunch is what a subnet gives new instances. It is applied when the subnet is made and when it is edited;
-// changes from outside stay.
+// changes from outside stay, unless the subnet is Strict.
 type SubnetLaunch struct {
 	PublicIP     bool   `json:",omitempty"`
 	HostnameType string `json:",omitempty"`
 	IPv6         bool   `json:",omitempty"`
 	DNS64        bool   `json:",omitempty"`
+	// The rest are left alone if they are nil.
+	ARecord      *bool   `json:",omitempty"`
+	AAAARecord   *bool   `json:",omitempty"`
+	CustomerPool *string `json:",omitempty"`
 }
 
-func subnetStatus(s types.Subnet) (engine.Phase, string) { return phaseOf(s.State) }
+// SubnetStatus reads a subnet's phase.
+func SubnetStatus(s types.Subnet) (engine.Phase, string) { return phaseOf(s.State) }
 
 func (r Subnet) Needs() []engine.Dependency { return []engine.Dependency{r.VPC, r.IPv6} }
 
@@ -43,16 +53,19 @@ func (r Subnet) Traits() engine.Traits {
 }
 
 func (r Subnet) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Subnet], error) {
-	return observe(ctx, r.Account.Subnets, self, subnetStatus)
+	return observe(ctx, r.Account.Subnets, self, SubnetStatus)
 }
 
 func (r Subnet) Create(ctx context.Context, self engine.Self) (engine.Found[client.Subnet], error) {
-	out, err := client.OrEmpty(r.Account.EC2.CreateSubnet(ctx, &ec2.CreateSubnetInput{
-		VpcId: aws.String(r.VPC.Get()), CidrBlock: client.Optional(r.CIDR), AvailabilityZone: client.Optional(r.Zone),
-		Ipv6CidrBlock: client.Optional(r.IPv6.Get()), Ipv6Native: client.Optional(r.CIDR == "" && r.IPv6.Get() != ""),
-		TagSpecifications: r.tags(self).On(types.ResourceTypeSubnet),
-	}))
-	return made(r.Account.Subnets, out.Subnet, subnetStatus, err)
+	in := r.Request
+	in.VpcId = cmp.Or(in.VpcId, aws.String(r.VPC.Get()))
+	in.AvailabilityZone = cmp.Or(in.AvailabilityZone, client.Optional(r.Zone))
+	in.CidrBlock = cmp.Or(in.CidrBlock, client.Optional(r.CIDR))
+	in.Ipv6CidrBlock = cmp.Or(in.Ipv6CidrBlock, client.Optional(r.IPv6.Get()))
+	in.Ipv6Native = client.Optional(in.CidrBlock == nil && in.Ipv6CidrBlock != nil)
+	in.TagSpecifications = r.tags(self).On(types.ResourceTypeSubnet)
+	out, err := client.OrEmpty(r.Account.EC2.CreateSubnet(ctx, &in))
+	return made(r.Account.Subnets, out.Subnet, SubnetStatus, err)
 }
 
 func (r Subnet) Diff(self engine.Self, have engine.Found[client.Subnet]) []engine.Change {
@@ -63,7 +76,7 @@ func (r Subnet) Diff(self engine.Self, have engine.Found[client.Subnet]) []engin
 		engine.Fixed("availabilityZone", r.Zone, aws.ToString(subnet.AvailabilityZone)),
 		r.ipv6Changes(subnet),
 	)
-	if self.Unapplied(r.Traits().Memo) {
+	if r.Strict || self.Unapplied(r.Traits().Memo) {
 		changes = append(changes, r.launchChanges(subnet)...)
 	}
 	return append(changes, retagEC2(r.Base, self, have.Value)...)
@@ -84,6 +97,9 @@ func (r Subnet) ipv6Changes(have types.Subnet) []engine.Change {
 	if has := SubnetIPv6(have); has != "" {
 		return engine.Fixed("ipv6CidrBlock", want, has)
 	}
+	if r.Request.Ipv6CidrBlock != nil {
+		return engine.Fixed("ipv6CIDRBlock", *r.Request.Ipv6CidrBlock, "unset")
+	}
 	return when(want != "", "add the range "+want, func(ctx context.Context) error {
 		return client.Err(r.Account.EC2.AssociateSubnetCidrBlock(ctx, &ec2.AssociateSubnetCidrBlockInput{SubnetId: have.SubnetId, Ipv6CidrBlock: &want}))
 	})
@@ -95,10 +111,8 @@ func (r Subnet) launchChanges(have types.Subnet) []engine.Change {
 		in.SubnetId = have.SubnetId
 		return func(ctx context.Context) error { return client.Err(r.Account.EC2.ModifySubnetAttribute(ctx, &in)) }
 	}
-	want, hostnameType := r.Launch, types.HostnameTypeIpName
-	if names := have.PrivateDnsNameOptionsOnLaunch; names != nil {
-		hostnameType = names.HostnameType
-	}
+	want, names := r.Launch, SubnetNames(have)
+	a, aaaa, pool := aws.ToBool(want.ARecord), aws.ToBool(want.AAAARecord), aws.ToString(want.CustomerPool)
 	return slices.Concat(
 		when(want.PublicIP != aws.ToBool(have.MapPublicIpOnLaunch), fmt.Sprintf("set public IP on launch to %t", want.PublicIP),
 			modify(ec2.ModifySubnetAttributeInput{MapPublicIpOnLaunch: switched(want.PublicIP)})),
@@ -106,9 +120,22 @@ func (r Subnet) launchChanges(have types.Subnet) []engine.Change {
 			modify(ec2.ModifySubnetAttributeInput{AssignIpv6AddressOnCreation: switched(want.IPv6)})),
 		when(want.DNS64 != aws.ToBool(have.EnableDns64), fmt.Sprintf("set DNS64 to %t", want.DNS64),
 			modify(ec2.ModifySubnetAttributeInput{EnableDns64: switched(want.DNS64)})),
-		when(want.HostnameType != "" && want.HostnameType != string(hostnameType), "set host name type to "+want.HostnameType,
+		when(want.HostnameType != "" && want.HostnameType != string(names.HostnameType), "set host name type to "+want.HostnameType,
 			modify(ec2.ModifySubnetAttributeInput{PrivateDnsHostnameTypeOnLaunch: types.HostnameType(want.HostnameType)})),
+		when(want.ARecord != nil && a != aws.ToBool(names.EnableResourceNameDnsARecord), fmt.Sprintf("set A records to %t", a),
+			modify(ec2.ModifySubnetAttributeInput{EnableResourceNameDnsARecordOnLaunch: switched(a)})),
+		when(want.AAAARecord != nil && aaaa != aws.ToBool(names.EnableResourceNameDnsAAAARecord), fmt.Sprintf("set AAAA records to %t", aaaa),
+			modify(ec2.ModifySubnetAttributeInput{EnableResourceNameDnsAAAARecordOnLaunch: switched(aaaa)})),
+		when(pool != "" && pool != aws.ToString(have.CustomerOwnedIpv4Pool), "give out addresses from "+pool,
+			modify(ec2.ModifySubnetAttributeInput{MapCustomerOwnedIpOnLaunch: switched(true), CustomerOwnedIpv4Pool: &pool})),
+		when(want.CustomerPool != nil && pool == "" && aws.ToBool(have.MapCustomerOwnedIpOnLaunch), "stop giving out customer-owned addresses",
+			modify(ec2.ModifySubnetAttributeInput{MapCustomerOwnedIpOnLaunch: switched(false)})),
 	)
+}
+
+// SubnetNames returns how a subnet names new instances.
+func SubnetNames(s types.Subnet) types.PrivateDnsNameOptionsOnLaunch {
+	return *cmp.Or(s.PrivateDnsNameOptionsOnLaunch, &types.PrivateDnsNameOptionsOnLaunch{HostnameType: types.HostnameTypeIpName})
 }
 
 func (r Subnet) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Subnet]) error {

@@ -49,7 +49,7 @@ func AddressTracer(a *client.Account) Tracer { return TableTracer(a.Addresses, a
 // NetworkTracers find what a network is made of.
 func NetworkTracers(a *client.Account) []Tracer {
 	return []Tracer{
-		TableTracer(a.VPCs, vpcStatus), TableTracer(a.Subnets, subnetStatus), TableTracer(a.InternetGateways, alwaysReady), TableTracer(a.Addresses, alwaysReady),
+		TableTracer(a.VPCs, VPCStatus), TableTracer(a.Subnets, SubnetStatus), TableTracer(a.InternetGateways, alwaysReady), TableTracer(a.Addresses, alwaysReady),
 		TableTracer(a.NATGateways, NATStatus), TableTracer(a.RouteTables, alwaysReady), TableTracer(a.SecurityGroups, alwaysReady),
 	}
 }

@@ -19,23 +19,29 @@ type VPC struct {
 	// CIDR may be empty if IPAM has a pool.
 	CIDR string
 	IPAM IPAM
+	// Request has further parameters for the create. They are not compared afterwards.
+	Request ec2.CreateVpcInput
 }
 
-func vpcStatus(v types.Vpc) (engine.Phase, string) { return phaseOf(v.State) }
+// VPCStatus reads a VPC's phase.
+func VPCStatus(v types.Vpc) (engine.Phase, string) { return phaseOf(v.State) }
 
 func (r VPC) Needs() []engine.Dependency { return []engine.Dependency{r.IPAM.Pool} }
 
 func (r VPC) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.VPC], error) {
-	return observe(ctx, r.Account.VPCs, self, vpcStatus)
+	return observe(ctx, r.Account.VPCs, self, VPCStatus)
 }
 
 func (r VPC) Create(ctx context.Context, self engine.Self) (engine.Found[client.VPC], error) {
-	in := &ec2.CreateVpcInput{CidrBlock: client.Optional(r.CIDR), TagSpecifications: r.tags(self).On(types.ResourceTypeVpc)}
-	if r.CIDR == "" {
-		in.Ipv4IpamPoolId, in.Ipv4NetmaskLength = aws.String(r.IPAM.Pool.Get()), &r.IPAM.Bits
+	in := &r.Request
+	in.TagSpecifications = r.tags(self).On(types.ResourceTypeVpc)
+	if pool := r.IPAM.Pool.Get(); r.CIDR != "" {
+		in.CidrBlock = &r.CIDR
+	} else if pool != "" {
+		in.Ipv4IpamPoolId, in.Ipv4NetmaskLength = &pool, &r.IPAM.Bits
 	}
 	out, err := client.OrEmpty(r.Account.EC2.CreateVpc(ctx, in))
-	return made(r.Account.VPCs, out.Vpc, vpcStatus, err)
+	return made(r.Account.VPCs, out.Vpc, VPCStatus, err)
 }
 
 func (r VPC) Diff(self engine.Self, have engine.Found[client.VPC]) []engine.Change {
@@ -54,7 +60,7 @@ func (r VPC) Delete(ctx context.Context, _ engine.Self, have engine.Found[client
 		searching(r.Account.VPCEndpoints, idOf, inside),
 		searching(r.Account.InternetGateways, idOf, client.Filter("attachment.vpc-id", have.ID)),
 		searching(r.Account.SecurityGroups, func(g client.SecurityGroup) string {
-			if aws.ToString(g.AWS.GroupName) == "default" {
+			if isDefaultGroup(g) {
 				return ""
 			}
 			return groupName(g)

@@ -79,7 +79,7 @@ func createDHCPOptions(c *call, in struct {
 	err := c.required("DhcpConfiguration", len(in.DhcpConfiguration) > 0)
 	for _, option := range in.DhcpConfiguration {
 		err = cmp.Or(err, c.required("DhcpConfiguration.Key", option.Key != ""), c.oneOf("DhcpConfiguration.Key", option.Key,
-			"domain-name", "domain-name-servers", "ntp-servers", "netbios-name-servers", "netbios-node-type"))
+			"domain-name", "domain-name-servers", "ntp-servers", "netbios-name-servers", "netbios-node-type", "ipv6-address-preferred-lease-time"))
 	}
 	set := &dhcpOptions{Options: in.DhcpConfiguration}
 	if err := cmp.Or(err, dhcpOptionSets.create(c, set, in.tagged)); err != nil {

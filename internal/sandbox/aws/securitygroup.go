@@ -26,6 +26,8 @@ var securityGroupActions = actions{
 	"RevokeSecurityGroupIngress":                 write(ingress.revoke),
 	"RevokeSecurityGroupEgress":                  write(egress.revoke),
 	"UpdateSecurityGroupRuleDescriptionsIngress": write(ingress.redescribe),
+	"UpdateSecurityGroupRuleDescriptionsEgress":  write(egress.redescribe),
+	"DescribeSecurityGroupRules":                 read(describeGroupRules),
 	"DescribeSecurityGroups": read(func(c *call, in struct {
 		listing
 		GroupID []string

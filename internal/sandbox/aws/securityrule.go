@@ -29,6 +29,8 @@ type rule struct {
 	traffic
 	CIDR, IPv6CIDR, GroupID, PrefixListID string
 	Description                           string
+	// UserID is set for a group in another account, which is taken on trust.
+	UserID string `json:",omitempty"`
 }
 
 // clashes reports whether two rules differ at most in their descriptions.
@@ -75,6 +77,10 @@ func (p permission) rules(c *call) ([]rule, error) {
 		rules = append(rules, rule{traffic: t, IPv6CIDR: block.String(), Description: peer.Description})
 	}
 	for _, peer := range p.Groups {
+		if peer.UserID != "" && peer.UserID != c.account.id {
+			rules = append(rules, rule{traffic: t, GroupID: peer.GroupID, UserID: peer.UserID, Description: peer.Description})
+			continue
+		}
 		_, groupErr := securityGroups.find(c, peer.GroupID)
 		err = cmp.Or(err, groupErr)
 		rules = append(rules, rule{traffic: t, GroupID: peer.GroupID, Description: peer.Description})
@@ -115,7 +121,7 @@ func (r rule) peer(c *call) (list string, peer reply) {
 	case r.IPv6CIDR != "":
 		return "ipv6Ranges", reply{"cidrIpv6": r.IPv6CIDR}
 	case r.GroupID != "":
-		return "groups", reply{"groupId": r.GroupID, "userId": c.account.id}
+		return "groups", reply{"groupId": r.GroupID, "userId": cmp.Or(r.UserID, c.account.id)}
 	}
 	return "prefixListIds", reply{"prefixListId": r.PrefixListID}
 }

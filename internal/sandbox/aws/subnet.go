@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"net/netip"
 	"strconv"
+	"strings"
 )
 
 // AWS keeps the first four addresses of a subnet, and the last.
@@ -20,6 +21,9 @@ type subnet struct {
 	CIDR, IPv6                     netip.Prefix
 	MapPublicIP, AssignIPv6, DNS64 bool
 	DNSNames                       dnsNameOptions
+	OutpostARN                     string `json:",omitempty"`
+	// CustomerPool is set while new interfaces get a customer-owned address.
+	CustomerPool string `json:",omitempty"`
 	// Cursor is where the search for a free address starts.
 	Cursor int `json:"_cursor"`
 }
@@ -70,8 +74,8 @@ func (s *subnet) view(c *call) reply {
 		"availabilityZone": s.Zone, "availabilityZoneId": s.ZoneID, "availableIpAddressCount": 0,
 		"defaultForAz": false, "mapPublicIpOnLaunch": s.MapPublicIP, "privateDnsNameOptionsOnLaunch": s.DNSNames,
 		"assignIpv6AddressOnCreation": s.AssignIPv6, "enableDns64": s.DNS64, "ipv6Native": s.ipv6Only(),
-		"ownerId": c.account.id, "tagSet": s.Tags.set(),
-	}
+		"ownerId": c.account.id, "tagSet": s.Tags.set(), "mapCustomerOwnedIpOnLaunch": s.CustomerPool != "",
+	}.optional("outpostArn", s.OutpostARN).optional("customerOwnedIpv4Pool", s.CustomerPool)
 	if !s.ipv6Only() {
 		taken := len(interfaces.where(c, func(n *networkInterface) bool { return n.SubnetID == s.ID }))
 		view["cidrBlock"], view["availableIpAddressCount"] = s.CIDR, s.capacity()-taken
@@ -123,14 +127,17 @@ func createSubnet(c *call, in struct {
 	VpcID, AvailabilityZone, AvailabilityZoneID string
 	CidrBlock, IPv6CidrBlock                    string
 	IPv6Native                                  bool
+	OutpostARN                                  string
 }) (reply, error) {
 	v, vpcErr := vpcs.find(c, in.VpcID)
 	z, zoneErr := findZone(c, cmp.Or(in.AvailabilityZone, in.AvailabilityZoneID, c.region.zones()[0].Name))
-	err := cmp.Or(vpcErr, zoneErr)
+	err := cmp.Or(vpcErr, zoneErr,
+		check(in.AvailabilityZone == "" || in.AvailabilityZoneID == "", "InvalidParameterCombination", "Give AvailabilityZone or AvailabilityZoneId, not both"),
+		c.required("AvailabilityZone", in.OutpostARN == "" || in.AvailabilityZone+in.AvailabilityZoneID != ""))
 	if err != nil {
 		return nil, err
 	}
-	s := &subnet{VpcID: v.ID, Zone: z.Name, ZoneID: z.ID, DNSNames: dnsNameOptions{HostnameType: "ip-name"}}
+	s := &subnet{VpcID: v.ID, Zone: z.Name, ZoneID: z.ID, OutpostARN: in.OutpostARN, DNSNames: dnsNameOptions{HostnameType: "ip-name"}}
 	if in.IPv6Native {
 		s.AssignIPv6, s.DNSNames = true, dnsNameOptions{HostnameType: "resource-name", AAAARecord: true}
 		err = cmp.Or(c.required("Ipv6CidrBlock", in.IPv6CidrBlock != ""),
@@ -153,8 +160,13 @@ func modifySubnetAttribute(c *call, in struct {
 	AssignIPv6AddressOnCreation, EnableDNS64 flag
 	EnableResourceNameDNSARecordOnLaunch     flag
 	EnableResourceNameDNSAAAARecordOnLaunch  flag
+	MapCustomerOwnedIPOnLaunch               flag
+	CustomerOwnedIPv4Pool                    string
 }) (reply, error) {
 	s, err := subnets.find(c, in.SubnetID)
+	if on := in.MapCustomerOwnedIPOnLaunch.Value; err == nil && (on != nil || in.CustomerOwnedIPv4Pool != "") {
+		return done, s.setCustomerPool(c, valueOr(on, false), in.CustomerOwnedIPv4Pool)
+	}
 	if err := cmp.Or(err, c.oneAttribute()); err != nil {
 		return nil, err
 	}
@@ -170,6 +182,18 @@ func modifySubnetAttribute(c *call, in struct {
 	}
 	*s = after
 	return done, nil
+}
+
+// setCustomerPool takes the two attributes that EC2 treats as one.
+func (s *subnet) setCustomerPool(c *call, on bool, pool string) error {
+	err := cmp.Or(
+		check(on == (pool != ""), "InvalidParameterCombination", "MapCustomerOwnedIpOnLaunch and CustomerOwnedIpv4Pool go together"),
+		check(!on || strings.HasPrefix(pool, "ipv4pool-coip-"), "InvalidCustomerOwnedIpv4PoolID.Malformed", "The pool ID '%s' is malformed", pool),
+		c.valid(s.OutpostARN != "", "The subnet %s is not on an Outpost", s.ID))
+	if err == nil {
+		s.CustomerPool = pool
+	}
+	return err
 }
 
 func deleteSubnet(c *call, in struct{ SubnetID string }) (reply, error) {

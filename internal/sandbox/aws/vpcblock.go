@@ -18,6 +18,8 @@ type vpcBlock struct {
 	ID     string `json:"_id"`
 	CIDR   netip.Prefix
 	PoolID string
+	// BorderGroup is empty for the region's own.
+	BorderGroup string `json:",omitempty"`
 }
 
 var vpcBlockActions = actions{
@@ -41,7 +43,7 @@ func (b vpcBlock) view(c *call, state string) reply {
 	}
 	view := reply{
 		"associationId": b.ID, "ipv6CidrBlock": b.CIDR, "ipv6CidrBlockState": reply{"state": state},
-		"ipv6Pool": b.PoolID, "networkBorderGroup": c.region.name,
+		"ipv6Pool": b.PoolID, "networkBorderGroup": cmp.Or(b.BorderGroup, c.region.name),
 	}
 	if strings.HasPrefix(b.PoolID, ipamPools.prefix) {
 		view["ipv6Pool"] = "IPAM Managed"
@@ -54,7 +56,7 @@ func (b vpcBlock) view(c *call, state string) reply {
 
 // blocks lists the VPC's ranges, the primary one first.
 func (v *vpc) blocks() []vpcBlock {
-	return append([]vpcBlock{{derivedID("vpc-cidr-assoc", v.ID), v.CIDR, v.PoolID}}, v.MoreBlocks...)
+	return append([]vpcBlock{{ID: derivedID("vpc-cidr-assoc", v.ID), CIDR: v.CIDR, PoolID: v.PoolID}}, v.MoreBlocks...)
 }
 
 // ranges lists the VPC's CIDR blocks of one family.
@@ -132,6 +134,7 @@ type ipv6Request struct {
 	AmazonProvidedIPv6CidrBlock             bool
 	IPv6Pool, IPv6CidrBlock, IPv6IpamPoolID string
 	IPv6NetmaskLength                       int
+	IPv6CidrBlockNetworkBorderGroup         string
 }
 
 func isIPv6Sized(length, longest int) bool { return 44 <= length && length <= longest && length%4 == 0 }
@@ -147,8 +150,9 @@ func (in ipv6Request) allocateIPv6(c *call) (b vpcBlock, err error) {
 		return b, err
 	}
 	switch {
-	case in == ipv6Request{AmazonProvidedIPv6CidrBlock: true}:
-		b.CIDR = c.newAmazonBlock()
+	case in == ipv6Request{AmazonProvidedIPv6CidrBlock: true, IPv6CidrBlockNetworkBorderGroup: in.IPv6CidrBlockNetworkBorderGroup}:
+		b.CIDR, b.BorderGroup = c.newAmazonBlock(), in.IPv6CidrBlockNetworkBorderGroup
+		err = c.valid(b.BorderGroup == "" || strings.HasPrefix(b.BorderGroup, c.region.name), "The network border group '%s' is not in this region", b.BorderGroup)
 	case in == ipv6Request{IPv6Pool: in.IPv6Pool, IPv6CidrBlock: in.IPv6CidrBlock} && in.IPv6Pool != "" && b.CIDR.IsValid():
 		err = cmp.Or(
 			check(strings.HasPrefix(b.PoolID, "ipv6pool-ec2-"), "InvalidIpv6PoolID.Malformed", "The pool ID '%s' is malformed", b.PoolID),

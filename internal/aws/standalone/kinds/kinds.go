@@ -5,5 +5,6 @@ import "github.com/capstan-infra/capstan/internal/aws/standalone"
 
 // All are the kinds, by name.
 var All = standalone.Kinds{
+	vpcKind, subnetKind, dhcpOptionsKind, securityGroupKind,
 	egressGateway,
 }

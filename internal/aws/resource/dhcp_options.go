@@ -1,0 +1,107 @@
+package resource
+
+import (
+	"context"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// noDHCPOptions stands in for the ID of a set, and means none at all.
+const noDHCPOptions = "default"
+
+// DHCPOptions is a set of DHCP options. AWS cannot change them.
+type DHCPOptions struct {
+	Base
+	Options []types.NewDhcpConfiguration
+}
+
+func (r DHCPOptions) Needs() []engine.Dependency { return nil }
+
+func (r DHCPOptions) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.DHCPOptions], error) {
+	return observe(ctx, r.Account.DHCPOptions, self, alwaysReady)
+}
+
+func (r DHCPOptions) Create(ctx context.Context, self engine.Self) (engine.Found[client.DHCPOptions], error) {
+	out, err := client.OrEmpty(r.Account.EC2.CreateDhcpOptions(ctx, &ec2.CreateDhcpOptionsInput{
+		DhcpConfigurations: r.Options, TagSpecifications: r.tags(self).On(types.ResourceTypeDhcpOptions),
+	}))
+	return made(r.Account.DHCPOptions, out.DhcpOptions, alwaysReady, err)
+}
+
+func (r DHCPOptions) Diff(self engine.Self, have engine.Found[client.DHCPOptions]) []engine.Change {
+	return retagEC2(r.Base, self, have.Value)
+}
+
+// Delete first takes the set from its VPCs.
+func (r DHCPOptions) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.DHCPOptions]) error {
+	users, err := r.Account.VPCsUsing(ctx, have.ID)
+	if err != nil {
+		return err
+	}
+	for _, vpc := range users {
+		if err := client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions)); err != nil {
+			return err
+		}
+	}
+	_, err = r.Account.EC2.DeleteDhcpOptions(ctx, &ec2.DeleteDhcpOptionsInput{DhcpOptionsId: &have.ID})
+	return deleted(ctx, have.ID, err, searching(r.Account.VPCs, idOf, client.Filter("dhcp-options-id", have.ID)))
+}
+
+func setDHCPOptions(ctx context.Context, account *client.Account, vpc, set string) error {
+	return client.Err(account.EC2.AssociateDhcpOptions(ctx, &ec2.AssociateDhcpOptionsInput{VpcId: &vpc, DhcpOptionsId: &set}))
+}
+
+// DHCPUsers is all the VPCs that use a set of DHCP options.
+type DHCPUsers struct {
+	aspect[[]string]
+	Account *client.Account
+	Set     engine.Ref[string]
+	VPCs    []string
+}
+
+func (r DHCPUsers) Needs() []engine.Dependency { return []engine.Dependency{r.Set} }
+
+func (r DHCPUsers) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[[]string], error) {
+	users, err := r.Account.VPCsUsing(ctx, r.Set.Get())
+	return []engine.Found[[]string]{{ID: r.Set.Get(), Value: users}}, err
+}
+
+// Diff lets go first, so that two sets can swap their VPCs.
+func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.Change {
+	var changes []engine.Change
+	for _, vpc := range engine.Without(have.Value, r.VPCs) {
+		changes = append(changes, engine.Updating("take the options from "+vpc, func(ctx context.Context) error {
+			return client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions))
+		}))
+	}
+	for _, vpc := range slices.Compact(slices.Sorted(slices.Values(engine.Without(r.VPCs, have.Value)))) {
+		changes = append(changes, engine.Updating("give the options to "+vpc, func(ctx context.Context) error {
+			if err := r.refuseRival(ctx, self, vpc); err != nil {
+				return err
+			}
+			return setDHCPOptions(ctx, r.Account, vpc, have.ID)
+		}))
+	}
+	return changes
+}
+
+// refuseRival keeps two objects from taking a VPC from each other for ever.
+func (r DHCPUsers) refuseRival(ctx context.Context, self engine.Self, id string) error {
+	vpcs, err := r.Account.VPCs.ByID(ctx, id)
+	if len(vpcs) == 0 {
+		return err
+	}
+	sets, err := r.Account.DHCPOptions.ByID(ctx, aws.ToString(vpcs[0].AWS.DhcpOptionsId))
+	for _, set := range sets {
+		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim {
+			return engine.Block(engine.ReasonInUse, "it uses %s, of %s; drop it from that object first", set.ID, set.Tags[client.OwnerTag])
+		}
+	}
+	return err
+}
