@@ -7,4 +7,8 @@ import "github.com/capstan-infra/capstan/internal/aws/standalone"
 var All = standalone.Kinds{
 	vpcKind, subnetKind, dhcpOptionsKind, securityGroupKind,
 	egressGateway,
+	peering,
+	prefixList,
+	transitAttachment,
+	transitGateway,
 }
