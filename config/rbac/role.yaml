@@ -7,8 +7,17 @@ rules:
 - apiGroups:
   - ""
   resources:
-  - namespaces
+  - configmaps
   - secrets
+  verbs:
+  - get
+  - list
+  - patch
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - namespaces
   verbs:
   - get
   - list
@@ -145,6 +154,7 @@ rules:
   - services.k8s.aws
   resources:
   - adoptedresources
+  - fieldexports
   verbs:
   - get
   - list
@@ -154,5 +164,14 @@ rules:
   - services.k8s.aws
   resources:
   - adoptedresources/status
+  - fieldexports/status
   verbs:
   - patch
+- apiGroups:
+  - services.k8s.aws
+  resources:
+  - iamroleselectors
+  verbs:
+  - get
+  - list
+  - watch

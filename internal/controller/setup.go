@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/util/workqueue"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	ctrl "sigs.k8s.io/controller-runtime"
@@ -30,6 +31,8 @@ const workers = 400
 type Options struct {
 	// WatchFilter, if set, limits the controller to objects with that value in Cluster API's watch-filter label.
 	WatchFilter string
+	// Selector, if set, limits it to objects whose labels match.
+	Selector labels.Selector
 	// SyncPeriod is how often a converged object gets a full pass.
 	SyncPeriod time.Duration
 	Settle     time.Duration
@@ -38,6 +41,9 @@ type Options struct {
 
 // Selects reports whether obj is this manager's to reconcile.
 func (o Options) Selects(obj client.Object) bool {
+	if o.Selector != nil && !o.Selector.Matches(labels.Set(obj.GetLabels())) {
+		return false
+	}
 	return o.WatchFilter == "" || obj.GetLabels()[clusterv1.WatchLabel] == o.WatchFilter
 }
 

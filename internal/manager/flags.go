@@ -11,7 +11,7 @@ import (
 	logsv1 "k8s.io/component-base/logs/api/v1"
 )
 
-// AddFlags binds CAPA's flags to the options. The options' present values are the flags' defaults.
+// AddFlags binds CAPA's and ACK's flags to the options. The options' present values are the flags' defaults.
 func (o *Options) AddFlags(fs *pflag.FlagSet) {
 	fs.StringVar(&o.Kubeconfig, "kubeconfig", o.Kubeconfig, "kubeconfig file (default $KUBECONFIG, ~/.kube/config or the pod's service account)")
 	fs.StringVar(&o.Namespace, "namespace", o.Namespace, "the only namespace to watch (default all)")
@@ -23,6 +23,7 @@ func (o *Options) AddFlags(fs *pflag.FlagSet) {
 	o.addElectionFlags(fs)
 	o.addServingFlags(fs)
 	o.addIgnoredFlags(fs)
+	o.addACKFlags(fs)
 	logsv1.AddFlags(o.Logging, fs)
 }
 
@@ -56,11 +57,12 @@ func (o *Options) disableControllers(list string) error {
 	return nil
 }
 
-// ignoredFlag is accepted so that a Deployment written for CAPA still starts.
+const batched = "cloud calls are batched, and a worker count would cap the batches"
+
+// ignoredFlag is accepted so that a Deployment written for CAPA or ACK still starts.
 type ignoredFlag struct{ name, why string }
 
 func (o *Options) addIgnoredFlags(fs *pflag.FlagSet) {
-	const batched = "cloud calls are batched, and a worker count would cap the batches"
 	ignore(o, fs, strconv.Atoi, ignoredFlag{"awscluster-concurrency", batched})
 	ignore(o, fs, strconv.Atoi, ignoredFlag{"awsmachine-concurrency", batched})
 	ignore(o, fs, strconv.Atoi, ignoredFlag{"instance-state-concurrency", batched})
@@ -68,12 +70,23 @@ func (o *Options) addIgnoredFlags(fs *pflag.FlagSet) {
 	ignore(o, fs, time.ParseDuration, ignoredFlag{"max-wait-managed-resources", "no pass blocks while a resource starts"})
 }
 
-func ignore[T int | time.Duration](o *Options, fs *pflag.FlagSet, parse func(string) (T, error), flag ignoredFlag) {
-	fs.Func(flag.name, "no effect: "+flag.why, func(value string) error {
-		o.ignored = append(o.ignored, flag)
-		_, err := parse(value)
+func ignore[T any](o *Options, fs *pflag.FlagSet, parse func(string) (T, error), flag ignoredFlag) *pflag.Flag {
+	return optional(fs, flag.name, "no effect: "+flag.why, parse, func(T) { o.ignored = append(o.ignored, flag) })
+}
+
+// optional adds a flag that counts as unset when it is empty, which is how ACK's chart leaves one out.
+func optional[T any](fs *pflag.FlagSet, name, usage string, parse func(string) (T, error), set func(T)) *pflag.Flag {
+	fs.Func(name, usage, func(text string) error {
+		if text == "" {
+			return nil
+		}
+		value, err := parse(text)
+		if err == nil {
+			set(value)
+		}
 		return err
 	})
+	return fs.Lookup(name)
 }
 
 // logIgnored names each flag and gate that was set in vain.

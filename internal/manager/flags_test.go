@@ -57,6 +57,11 @@ func TestBadFlagsAreExplained(t *testing.T) {
 		"--service-endpoints=a:ec2=example.com":       "needs a URL",
 		"--sync-period=0":                             "--sync-period is 0s",
 		"--webhook-port=-1":                           "--webhook-port is -1",
+		"--aws-region=example.com/":                   "not the name of a region",
+		"--aws-endpoint-url=http://ec2.example":       "--allow-unsafe-aws-endpoint-urls",
+		"--deletion-policy=keep":                      "one of delete, retain",
+		"--reconcile-resources=Bucket":                `unknown kind "Bucket"`,
+		"--reconcile-resource-resync-seconds=VPC":     "like VPC=60",
 		"--tls-min-version=1.2":                       "--tls-min-version",
 	} {
 		opts, err := parseFlags(arg)

@@ -20,12 +20,16 @@ const (
 	TagUnmanagedNetworkResources Gate = "TagUnmanagedNetworkResources"
 )
 
+// IAMRoleSelector has Namespaces read for all but roles, where they would not be read at all. It is off by default, and
+// the objects of that name work without it.
+const IAMRoleSelector Gate = "IAMRoleSelector"
+
 const (
 	notServed = "EKS and ROSA are not served"
 	ungated   = "no kind or field needs a gate"
 )
 
-// gates has all of CAPA's, since its stock manifest passes every one.
+// gates has all of CAPA's and ACK's, since their stock manifests pass every one.
 var gates = map[Gate]struct {
 	byDefault      bool
 	ignoredBecause string
@@ -44,6 +48,12 @@ var gates = map[Gate]struct {
 	"MachinePool":              {ignoredBecause: ungated},
 	"MachinePoolMachines":      {ignoredBecause: "each member of a pool always gets an AWSMachine"},
 	"ROSA":                     {ignoredBecause: notServed},
+
+	IAMRoleSelector:     {},
+	"ReadOnlyResources": {ignoredBecause: ungated},
+	"ResourceAdoption":  {ignoredBecause: ungated},
+	"ServiceLevelCARM":  {ignoredBecause: ungated},
+	"TeamLevelCARM":     {ignoredBecause: ungated},
 }
 
 func gateNames() []string {

@@ -94,8 +94,8 @@ func managerOptions(ctx context.Context, opts Options) (ctrl.Options, error) {
 		// Controller names are otherwise unique for the life of the process.
 		Controller: config.Controller{SkipNameValidation: new(true)},
 
-		LeaderElection:                opts.LeaderElect,
-		LeaderElectionID:              leaseName,
+		LeaderElection:                opts.LeaderElect || opts.LeaderElectAsACK,
+		LeaderElectionID:              opts.lease(),
 		LeaderElectionNamespace:       cmp.Or(opts.LeaderElectNamespace, opts.OwnNamespace),
 		LeaderElectionReleaseOnCancel: true,
 		LeaseDuration:                 &opts.LeaseDuration,
@@ -113,8 +113,11 @@ func managerOptions(ctx context.Context, opts Options) (ctrl.Options, error) {
 
 func cacheOptions(opts Options) cache.Options {
 	options := cache.Options{SyncPeriod: &opts.SyncPeriod, DefaultTransform: slim}
-	if opts.Namespace != "" {
-		options.DefaultNamespaces = map[string]cache.Config{opts.Namespace: {}}
+	for _, namespace := range opts.watched() {
+		if options.DefaultNamespaces == nil {
+			options.DefaultNamespaces = map[string]cache.Config{}
+		}
+		options.DefaultNamespaces[namespace] = cache.Config{}
 	}
 	return options
 }

@@ -1,6 +1,7 @@
 package manager
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strings"
@@ -31,6 +32,8 @@ type Options struct {
 
 	// LeaderElect runs the controllers only while this process holds the Lease.
 	LeaderElect bool
+	// LeaderElectAsACK does the same with the Lease of ACK's EC2 controller. LeaderElect outranks it.
+	LeaderElectAsACK bool
 	// LeaderElectNamespace holds the Lease. Empty means OwnNamespace.
 	LeaderElectNamespace string
 	// LeaseDuration, RenewDeadline and RetryPeriod time the election.
@@ -38,6 +41,8 @@ type Options struct {
 
 	// Namespace is the only one to watch. Empty means all.
 	Namespace string
+	// Namespaces are the only ones to watch, in place of Namespace.
+	Namespaces []string
 	// WatchFilter limits the controllers to objects with this value in the label cluster.x-k8s.io/watch-filter.
 	WatchFilter string
 	// AWSKinds and EC2Kinds turn on the controllers of the Cluster API kinds for AWS, and of the standalone EC2 kinds.
@@ -116,7 +121,26 @@ func (o *Options) validate() error {
 	if o.WebhookPort < 0 || o.WebhookPort > 65535 {
 		return fmt.Errorf("--webhook-port is %d; give a port up to 65535, or 0 for no webhooks", o.WebhookPort)
 	}
-	return nil
+	if o.Namespace != "" && len(o.Namespaces) > 0 {
+		return errors.New("--namespace and --watch-namespace are both set; keep one")
+	}
+	return o.EC2.validate()
+}
+
+// watched returns the namespaces to watch, or none for all.
+func (o *Options) watched() []string {
+	if o.Namespace != "" {
+		return []string{o.Namespace}
+	}
+	return o.Namespaces
+}
+
+// lease returns the name of the Lease.
+func (o *Options) lease() string {
+	if o.LeaderElectAsACK && !o.LeaderElect {
+		return ackLeaseName
+	}
+	return leaseName
 }
 
 // ApplyLogging sets the process's loggers from the logging flags. Call it at most once, before Run.

@@ -31,6 +31,8 @@ type Identity struct {
 	// Keys are nil for the process's own credentials.
 	Keys  *Keys
 	Roles []Role
+	// Endpoints outrank the pool's.
+	Endpoints Endpoints
 }
 
 // Keys are an access key. They must never be printed.

@@ -73,19 +73,22 @@ func (p *Pool) Forget(name string) {
 }
 
 func (p *Pool) newSession(identity Identity, region string) *Session {
+	endpoints := Endpoints{}
+	maps.Copy(endpoints, p.Endpoints)
+	maps.Copy(endpoints, identity.Endpoints)
 	last, number := newSigner(p.Config.Credentials), ""
 	if keys := identity.Keys; keys != nil {
 		last = newSigner(credentials.NewStaticCredentialsProvider(keys.AccessKeyID, keys.SecretAccessKey, keys.SessionToken))
 	}
 	for _, role := range identity.Roles {
-		last, number = newSigner(role.assumedBy(p.sts(last, region))), role.account()
+		last, number = newSigner(role.assumedBy(p.sts(last, region, endpoints))), role.account()
 		if number != "" {
 			last.limits.Store(p.limitsOf(number, region))
 		}
 	}
 	s := &Session{
-		account: newAccount(p.config(last, region), p.Endpoints), signer: last,
-		number: &accountNumber{value: number, sts: p.sts(last, region), learned: func(number string) {
+		account: newAccount(p.config(last, region), endpoints), signer: last,
+		number: &accountNumber{value: number, sts: p.sts(last, region, endpoints), learned: func(number string) {
 			p.mu.Lock()
 			defer p.mu.Unlock()
 			last.limits.Store(p.limitsOf(number, region))
@@ -111,8 +114,8 @@ func (p *Pool) config(s *signer, region string) aws.Config {
 	return cfg
 }
 
-func (p *Pool) sts(s *signer, region string) *sts.Client {
-	return sts.NewFromConfig(p.Endpoints.apply(p.config(s, region), sts.ServiceID))
+func (p *Pool) sts(s *signer, region string, endpoints Endpoints) *sts.Client {
+	return sts.NewFromConfig(endpoints.apply(p.config(s, region), sts.ServiceID))
 }
 
 // Open returns AWS as the identity sees it, once there are credentials.

@@ -85,7 +85,7 @@ func (a Accounts) link(ctx context.Context, chain infrav1.IdentityChain) (l link
 	if apierrors.IsNotFound(err) {
 		return l, unusable("there is no %s %s%s; create it", ref.Kind, ref.Name, via(chain))
 	}
-	return l, transient("get "+ref.String(), err)
+	return l, controller.Transient("get "+ref.String(), err)
 }
 
 // admit refuses a namespace that the chain's last identity does not allow.
@@ -117,7 +117,7 @@ func (a Accounts) allows(ctx context.Context, allowed *infrav1.AllowedNamespaces
 	}
 	a.changes.Heed(ctx, signalOf(namespaceKind, namespace))
 	found, err := controller.Find[corev1.Namespace](ctx, a.Kube, "", namespace)
-	return found != nil && selector.Matches(labels.Set(found.Labels)), transient("get the namespace", err)
+	return found != nil && selector.Matches(labels.Set(found.Labels)), controller.Transient("get the namespace", err)
 }
 
 // via shows how a source was reached.
@@ -130,12 +130,4 @@ func via(chain infrav1.IdentityChain) string {
 
 func unusable(format string, args ...any) error {
 	return engine.Block(infrav1.CredentialProviderBuildFailedReason, format, args...)
-}
-
-// transient classifies a failure of Kubernetes's. It returns nil for nil.
-func transient(what string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return &engine.Error{Class: engine.Transient, Err: fmt.Errorf("%s: %w", what, err)}
 }

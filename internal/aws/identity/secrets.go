@@ -14,6 +14,7 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine/batch"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
@@ -46,7 +47,7 @@ func (s *secrets) keys(ctx context.Context, owner *infrav1.AWSClusterStaticIdent
 	case apierrors.IsNotFound(err):
 		return nil, unusable("AWSClusterStaticIdentity %s: there is no Secret %s; create it in that namespace, which is the controller's", owner.Name, name)
 	case err != nil:
-		return nil, transient("read and adopt Secret "+name.String(), err)
+		return nil, controller.Transient("read and adopt Secret "+name.String(), err)
 	}
 	return parseKeys(name, data)
 }

@@ -81,6 +81,9 @@ func (j *job[O, T]) open(ctx context.Context) (err error) {
 	} else if where := status.ACKResourceMetadata; where != nil && *j.obj.Common().ID != "" {
 		request.Region, request.Account = where.Region, where.OwnerAccountID
 	}
+	if where := status.ACKResourceMetadata; where != nil {
+		request.Stated = where.OwnerAccountID
+	}
 	j.access, err = j.Tenants.Open(ctx, request)
 	setIf(j.access.Selected != "", &status.Conditions, services.Condition{
 		Type: services.RoleSelectedCondition, Status: corev1.ConditionTrue, Reason: "Selected", Message: j.access.Selected,

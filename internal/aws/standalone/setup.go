@@ -1,11 +1,13 @@
 package standalone
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/tools/events"
@@ -32,6 +34,10 @@ type Options struct {
 	CrossNamespace bool
 	// Only, if set, names the kinds to reconcile.
 	Only []string
+	// SyncPeriods replace the shared one, by kind.
+	SyncPeriods map[string]time.Duration
+	// AdoptedResources runs the controller of that kind.
+	AdoptedResources bool
 }
 
 // AnyKind is a Kind, whatever its types.
@@ -92,9 +98,11 @@ func (all Kinds) Setup(ctx context.Context, mgr ctrl.Manager, opts Options, shar
 			errs = append(errs, kind.setup(ctx, mgr, e, shared))
 		}
 	}
-	if controller.Served(mgr, services.GroupVersion.WithKind(adoptedResourceKind)) {
+	switch {
+	case !opts.AdoptedResources:
+	case controller.Served(mgr, services.GroupVersion.WithKind(adoptedResourceKind)):
 		errs = append(errs, controller.Setup(mgr, e.adoptedResources(), shared))
-	} else {
+	default:
 		missing = append(missing, adoptedResourceKind)
 	}
 	if len(missing) > 0 {
@@ -127,6 +135,7 @@ func (k Kind[O, T]) phase(described T) (engine.Phase, string) {
 }
 
 func (k Kind[O, T]) setup(ctx context.Context, mgr ctrl.Manager, e *env, shared controller.Options) error {
+	shared.SyncPeriod = cmp.Or(e.SyncPeriods[k.Name], shared.SyncPeriod)
 	return errors.Join(
 		mgr.GetFieldIndexer().IndexField(ctx, k.blank(), idIndex, func(obj kube.Object) []string { return []string{*obj.(O).Common().ID} }),
 		controller.Follow(ctx, mgr.GetCache(), k.blank(), func(key kube.ObjectKey, before, after kube.Object) {

@@ -1,65 +1,114 @@
-// Package tenancy decides in which region and account a standalone object's resource lives.
+// Package tenancy decides where the resource of a standalone object lives: in which region, and through which role.
 package tenancy
 
 import (
-	"cmp"
 	"context"
+	"errors"
+	"sync"
 
+	corev1 "k8s.io/api/core/v1"
 	ctrl "sigs.k8s.io/controller-runtime"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
 
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
 
-// Options are the settings for objects that have none of their own.
+// +kubebuilder:rbac:groups=services.k8s.aws,resources=iamroleselectors,verbs=get;list;watch
+// +kubebuilder:rbac:groups="",resources=configmaps;namespaces,verbs=get;list;watch
+
+// The reasons of this package's errors.
+const (
+	ReasonNoRegion     = "NoRegion"
+	ReasonOtherRegion  = "WrongRegion"
+	ReasonOtherAccount = "WrongAccount"
+	ReasonNoRole       = "RoleNotAvailable"
+	ReasonManyRoles    = "AmbiguousRole"
+	ReasonBadEndpoint  = "InvalidEndpoint"
+)
+
+// Options are the manager's settings.
 type Options struct {
+	// Region and Retain hold where no annotation says otherwise. Region may be empty.
 	Region string
 	Retain bool
+	// EndpointURL and IdentityEndpointURL, if set, replace the URLs of EC2 and STS.
+	EndpointURL, IdentityEndpointURL string
+	// AllowHTTP accepts a Namespace's endpoint without TLS.
+	AllowHTTP bool
+	// NamespaceDefaults has Namespaces read for their region, endpoint and deletion policy, and RoleMaps for their role.
+	NamespaceDefaults, RoleMaps bool
+	// MapNamespace holds the account map and the team map.
+	MapNamespace string
 }
 
-// Tenants opens AWS accounts for objects.
+// Tenants opens AWS accounts for standalone objects. Setup makes it.
 type Tenants struct {
-	Options
-	pool *client.Pool
+	opts         Options
+	pool         *client.Pool
+	cached, live kube.Reader
+
+	namespaces, selectors *controller.Feed
+	// hasSelectors reports whether the CRD of IAMRoleSelector is installed.
+	hasSelectors    func(context.Context) (bool, error)
+	accounts, teams *roleMap
+	// warned holds the annotations that were logged as unread.
+	warned sync.Map
 }
 
-// Request is an object that needs AWS.
+// Request asks for an object's account.
 type Request struct {
 	Object kube.Object
 	Kind   string
-	// Region and Account say where its resource is, if it has one.
+	// Region and Account say where the resource already is, if that is known.
 	Region, Account string
+	// Stated is the account in the object's status. Only this one can lead to a role that the object's namespace does not
+	// name, since whoever may edit an object may edit its ledger, but not its status.
+	Stated string
 }
 
-// Access is an object's way to AWS.
+// Access is the way to an object's resource.
 type Access struct {
 	Account *client.Account
 	Place   engine.Place
-	// Retain means that the resource outlives the object.
+	// Retain keeps the resource when the object is deleted.
 	Retain bool
-	// Selected names the role and the selector, if a selector chose the role.
+	// Selected is the message of ACK.IAMRoleSelected, if a selector chose the role.
 	Selected string
 }
 
-// Setup returns the Tenants of a manager.
-func Setup(_ context.Context, _ ctrl.Manager, pool *client.Pool, _ *watch.Poller, opts Options) (*Tenants, error) {
-	return &Tenants{Options: opts, pool: pool}, nil
+// Setup prepares the caches. Each starts to watch when an object first needs it.
+func Setup(mgr ctrl.Manager, pool *client.Pool, poller *watch.Poller, opts Options) (*Tenants, error) {
+	accounts, accountsErr := newRoleMap(mgr, poller, kube.ObjectKey{Namespace: opts.MapNamespace, Name: services.AccountMap})
+	teams, teamsErr := newRoleMap(mgr, poller, kube.ObjectKey{Namespace: opts.MapNamespace, Name: services.TeamMap})
+	return &Tenants{
+		opts: opts, pool: pool, cached: mgr.GetCache(), live: mgr.GetAPIReader(), accounts: accounts, teams: teams,
+		namespaces:   controller.NewFeed(mgr.GetCache(), &corev1.Namespace{}, poller),
+		selectors:    selectorFeed(mgr, poller),
+		hasSelectors: selectorsServed(mgr),
+	}, errors.Join(accountsErr, teamsErr)
 }
 
-// Open returns an object's access.
-func (t *Tenants) Open(ctx context.Context, r Request) (access Access, err error) {
-	annotations := r.Object.GetAnnotations()
-	policy, chosen := annotations[services.DeletionPolicyAnnotation]
-	access.Retain = chosen && policy != "delete" || !chosen && t.Retain
-	if access.Place.Region = cmp.Or(r.Region, annotations[services.RegionAnnotation], t.Region); access.Place.Region == "" {
-		return access, engine.Block("", "no region is known; set the annotation %s, or start the manager with --aws-region", services.RegionAnnotation)
+// Open returns the object's account, and has the object woken when anything that led to it changes. Retain is set even
+// beside an error, unless the Namespace could not be read.
+func (t *Tenants) Open(ctx context.Context, req Request) (Access, error) {
+	ten, err := t.tenantOf(ctx, req)
+	if err != nil {
+		return Access{}, err
 	}
-	session := t.pool.Session(client.Identity{Name: "controller"}, access.Place.Region)
-	if access.Account, err = session.Open(ctx); err == nil {
-		access.Place.Account, err = session.Number(ctx, true)
-	}
+	access, err := t.open(ctx, ten)
+	access.Retain = ten.retain()
 	return access, err
+}
+
+// reader returns the API server for an object that has no place yet. A cache that lags behind a Namespace or a selector
+// which was applied just before the object would put its resource in the wrong account for good.
+func (t *Tenants) reader(req Request) kube.Reader {
+	if req.Account == "" {
+		return t.live
+	}
+	return t.cached
 }

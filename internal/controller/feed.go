@@ -1,0 +1,72 @@
+package controller
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/cache"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+)
+
+// fillTimeout ends the wait for a cache that cannot fill, as when RBAC forbids the list.
+const fillTimeout = 15 * time.Second
+
+// Feed wakes the objects whose passes read objects of another kind. Its watch starts with the first pass that needs it,
+// so a kind that nobody uses costs no memory, and need be neither installed nor permitted.
+type Feed struct {
+	// Keys returns those under which an object's changes are announced. Unless it is replaced, that is the object's own.
+	Keys func(client.Object) []client.ObjectKey
+
+	informers cache.Informers
+	sample    client.Object
+	signals   watch.Signals
+	listen    sync.Once
+	listenErr error
+}
+
+// NewFeed returns the feed of the sample's kind.
+func NewFeed(informers cache.Informers, sample client.Object, poller *watch.Poller) *Feed {
+	own := func(obj client.Object) []client.ObjectKey { return []client.ObjectKey{client.ObjectKeyFromObject(obj)} }
+	return &Feed{Keys: own, informers: informers, sample: sample, signals: watch.Signals{Poller: poller}}
+}
+
+// Blank returns an object of the feed's kind.
+func (f *Feed) Blank() client.Object { return clone(f.sample) }
+
+// Heed has the object of the pass in ctx woken by the next change under one of the keys. Call it before the read.
+func (f *Feed) Heed(ctx context.Context, keys ...client.ObjectKey) error {
+	for _, key := range keys {
+		f.signals.Heed(ctx, key.String())
+	}
+	ctx, cancel := context.WithTimeout(ctx, fillTimeout)
+	defer cancel()
+	if _, err := f.informers.GetInformer(ctx, f.sample); err != nil {
+		return err
+	}
+	f.listen.Do(func() { f.listenErr = Follow(ctx, f.informers, f.sample, f.announce) })
+	return f.listenErr
+}
+
+func (f *Feed) announce(_ client.ObjectKey, before, after client.Object) {
+	for _, obj := range []client.Object{before, after} {
+		if obj == nil {
+			continue
+		}
+		for _, key := range f.Keys(obj) {
+			f.signals.Raise(key.String())
+		}
+	}
+}
+
+// Transient classifies a failure of Kubernetes's. It returns nil for nil.
+func Transient(what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return &engine.Error{Class: engine.Transient, Err: fmt.Errorf("%s: %w", what, err)}
+}
