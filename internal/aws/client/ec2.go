@@ -42,6 +42,8 @@ type Tables struct {
 	Instances        *Table[types.Instance]
 	LaunchTemplates  *Table[types.LaunchTemplate]
 	Hosts            *Table[types.Host]
+
+	CapacityReservations *Table[types.CapacityReservation]
 }
 
 // Item returns a resource, such as the one in a create's reply, as the table would.
@@ -75,6 +77,9 @@ func newTables(api *ec2.Client) Tables {
 
 		LaunchTemplates: newLaunchTemplates(api),
 		Hosts:           newHostTable(api),
+
+		CapacityReservations: newReservationTable(api),
+
 		VPCs: newTable("vpc-id",
 			func(v types.Vpc) VPC { return item(v, v.VpcId, v.VpcId, v.Tags) },
 			func(ctx context.Context, f filters, token *string) ([]types.Vpc, *string, error) {

@@ -89,7 +89,7 @@ func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Fou
 	if err != nil {
 		return none, err
 	}
-	in.ClientToken, in.ImageId, in.MinCount, in.MaxCount = aws.String(self.Token()), &launch.Image, aws.Int32(1), aws.Int32(1)
+	in.ImageId = &launch.Image
 	in.MetadataOptions = client.Optional(r.Metadata)
 	in.PrivateDnsNameOptions = client.Optional(r.DNSNames)
 	tagged := []types.ResourceType{types.ResourceTypeInstance, types.ResourceTypeVolume}
@@ -97,6 +97,12 @@ func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Fou
 		tagged = append(tagged, types.ResourceTypeNetworkInterface)
 	}
 	in.TagSpecifications = r.tags(self).On(tagged...)
+	return r.run(ctx, self, in, fmt.Sprintf("%s in %s in %s", in.InstanceType, launch.Subnet, launch.Zone))
+}
+
+// run launches one instance under the attempt's token. What it is and where it goes is for a refusal's message.
+func (r Instance) run(ctx context.Context, self engine.Self, in *ec2.RunInstancesInput, what string) (none engine.Found[client.Instance], err error) {
+	in.ClientToken, in.MinCount, in.MaxCount = aws.String(self.Token()), aws.Int32(1), aws.Int32(1)
 	out, err := r.Account.EC2.RunInstances(ctx, in)
 	if client.HasCode(err, "IdempotentParameterMismatch") {
 		// The request has changed, as a presigned URL does with new credentials. The token still leads to the instance,
@@ -106,7 +112,7 @@ func (r Instance) Create(ctx context.Context, self engine.Self) (none engine.Fou
 		}
 	}
 	if err != nil {
-		return none, noRoom(err, strings.TrimSuffix(fmt.Sprintf("%s in %s in %s", in.InstanceType, launch.Subnet, launch.Zone), " in "))
+		return none, noRoom(err, strings.TrimSuffix(what, " in "))
 	}
 	return made(r.Account.Instances, &out.Instances[0], InstanceStatus, nil)
 }
@@ -120,6 +126,10 @@ func noRoom(err error, what string) error {
 }
 
 func (r Instance) Diff(self engine.Self, have engine.Found[client.Instance]) []engine.Change {
+	return append(r.optionChanges(have), r.retag(self, have.Value.Tags, r.Account.EC2Tagger(withOwnParts(have.Value.AWS)...))...)
+}
+
+func (r Instance) optionChanges(have engine.Found[client.Instance]) []engine.Change {
 	instance := have.Value.AWS
 	return slices.Concat(
 		when(r.metadataDiffers(instance.MetadataOptions), "set metadata options", func(ctx context.Context) error {
@@ -135,7 +145,6 @@ func (r Instance) Diff(self engine.Self, have engine.Found[client.Instance]) []e
 				EnableResourceNameDnsARecord: r.DNSNames.EnableResourceNameDnsARecord, EnableResourceNameDnsAAAARecord: r.DNSNames.EnableResourceNameDnsAAAARecord,
 			}))
 		}),
-		r.retag(self, have.Value.Tags, r.Account.EC2Tagger(withOwnParts(instance)...)),
 	)
 }
 

@@ -44,16 +44,20 @@ func (r LaunchTemplate) Observe(ctx context.Context, self engine.Self) ([]engine
 	return observe(ctx, r.Account.LaunchTemplates, self, alwaysReady)
 }
 
-func (r LaunchTemplate) Create(ctx context.Context, self engine.Self) (none engine.Found[client.LaunchTemplate], err error) {
+func (r LaunchTemplate) Create(ctx context.Context, self engine.Self) (engine.Found[client.LaunchTemplate], error) {
+	data := r.Data.Get()
+	return r.create(ctx, self, data.request(), describeEdition(data.edition()))
+}
+
+func (r LaunchTemplate) create(ctx context.Context, self engine.Self, request types.RequestLaunchTemplateData, description *string) (none engine.Found[client.LaunchTemplate], err error) {
 	name, err := engine.Chosen[string](self.Record)
 	if err != nil {
 		return none, err
 	}
-	data, tags := r.Data.Get(), r.tags(self)
-	request := data.request()
+	tags := r.tags(self)
 	out, err := r.Account.EC2.CreateLaunchTemplate(ctx, &ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: &name, ClientToken: aws.String(self.Token() + "-" + engine.Digest(request)),
-		LaunchTemplateData: &request, VersionDescription: describeEdition(data.edition()),
+		LaunchTemplateData: &request, VersionDescription: description,
 		TagSpecifications: tags.On(types.ResourceTypeLaunchTemplate),
 	})
 	if err != nil {

@@ -41,6 +41,7 @@ var instanceActions = actions{
 	"TerminateInstances":            transition((*instance).terminate),
 	"ModifyInstanceMetadataOptions": write(modifyMetadataOptions),
 	"ModifyPrivateDnsNameOptions":   write(modifyDNSNameOptions),
+	"ModifyInstanceAttribute":       write(modifyInstanceAttribute),
 	"DescribeInstanceAttribute":     read(describeInstanceAttribute),
 	"DescribeInstances": read(func(c *call, in struct {
 		listing
@@ -126,6 +127,7 @@ func (i *instance) view(c *call) reply {
 		"placement": i.Placement, "cpuOptions": i.CPUOptions, "metadataOptions": i.MetadataOptions.view(), "privateDnsNameOptions": i.DNSNames,
 		"capacityReservationSpecification": i.CapacityReservationSpecification, "ebsOptimized": i.EBSOptimized, "enaSupport": true,
 		"rootDeviceName": i.RootDevice, "rootDeviceType": "ebs", "virtualizationType": "hvm", "tagSet": i.Tags.set(),
+		"hypervisor": "xen", "amiLaunchIndex": 0, "platformDetails": "Linux/UNIX", "usageOperation": "RunInstances",
 		"blockDeviceMapping": items(each(i.volumes(c), func(v *volume) reply {
 			return reply{"deviceName": v.Device, "ebs": reply{"volumeId": v.ID, "status": "attached", "deleteOnTermination": v.DeleteOnTermination}}
 		})),
@@ -137,6 +139,7 @@ func (i *instance) view(c *call) reply {
 		view["stateReason"] = reply{"code": "Client.UserInitiatedShutdown", "message": "Client.UserInitiatedShutdown: User initiated shutdown"}
 	}
 	i.addNetwork(c, view)
+	i.addTo(view)
 	return view.optional("keyName", i.KeyName).
 		optional("instanceLifecycle", i.InstanceMarketOptions.MarketType).
 		optional("capacityReservationId", i.CapacityReservationID).
@@ -167,21 +170,13 @@ func findLiveInstance(c *call, id string) (*instance, error) {
 	return i, check(!i.deleted(), "IncorrectInstanceState", "The instance '%s' is %s", id, i.state(c))
 }
 
-func describeInstanceAttribute(c *call, in struct{ InstanceID, Attribute string }) (reply, error) {
-	i, err := instances.find(c, in.InstanceID)
-	if err := cmp.Or(err, c.valid(in.Attribute == "userData", "The sandbox knows only the attribute userData, not '%s'", in.Attribute)); err != nil {
-		return nil, err
-	}
-	return reply{"instanceId": i.ID, "userData": reply{}.optional("value", i.UserData)}, nil
-}
-
 // transition makes an action that moves all of the named instances or none. If states are given,
 // each instance must be in one of them.
 func transition(move func(*instance, *call), from ...string) action {
 	return write(func(c *call, in struct{ InstanceID []string }) (reply, error) {
 		found, err := findEach(c, in.InstanceID, instances.find)
 		for _, i := range found {
-			err = cmp.Or(err, check(from == nil || slices.Contains(from, i.state(c)), "IncorrectInstanceState", "The instance '%s' is %s", i.ID, i.state(c)))
+			err = cmp.Or(err, i.allows(c.action), check(from == nil || slices.Contains(from, i.state(c)), "IncorrectInstanceState", "The instance '%s' is %s", i.ID, i.state(c)))
 		}
 		if err := cmp.Or(err, c.required("InstanceId", len(found) > 0)); err != nil {
 			return nil, err

@@ -94,7 +94,7 @@ func TestRefusedLaunchesLeaveNothing(t *testing.T) {
 		code  string
 		spoil func(*ec2.RunInstancesInput)
 	}{
-		{"UnknownParameter", func(in *ec2.RunInstancesInput) { in.KernelId = new("aki-1") }},
+		{"UnknownParameter", func(in *ec2.RunInstancesInput) { in.AdditionalInfo = new("more") }},
 		{"InvalidAMIID.NotFound", func(in *ec2.RunInstancesInput) { in.ImageId = new("ami-1") }},
 		{"InvalidGroup.NotFound", func(in *ec2.RunInstancesInput) { in.SecurityGroupIds = []string{"sg-1"} }},
 		{"InsufficientFreeAddressesInSubnet", func(in *ec2.RunInstancesInput) { *in.MinCount, *in.MaxCount = 12, 12 }},

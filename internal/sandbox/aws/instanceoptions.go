@@ -84,6 +84,8 @@ type placement struct {
 	HostID               string `xml:"hostId,omitempty"`
 	HostResourceGroupARN string `xml:"hostResourceGroupArn,omitempty"`
 	Affinity             string `xml:"affinity,omitempty"`
+	GroupID              string `xml:"groupId,omitempty" json:",omitzero"`
+	SpreadDomain         string `xml:"spreadDomain,omitempty" json:",omitzero"`
 }
 
 type cpuOptions struct {
@@ -96,13 +98,18 @@ type cpuOptions struct {
 type capacityReservation struct {
 	CapacityReservationPreference string `xml:"capacityReservationPreference,omitempty"`
 	CapacityReservationTarget     *struct {
-		CapacityReservationID string `xml:"capacityReservationId"`
+		CapacityReservationID               string `xml:"capacityReservationId"`
+		CapacityReservationResourceGroupARN string `xml:"capacityReservationResourceGroupArn,omitempty" json:",omitzero"`
 	} `xml:"capacityReservationTarget"`
 }
 
 type marketOptions struct {
 	MarketType  string
-	SpotOptions struct{ MaxPrice, SpotInstanceType, InstanceInterruptionBehavior string }
+	SpotOptions struct {
+		MaxPrice, SpotInstanceType, InstanceInterruptionBehavior string
+		ValidUntil                                               string `json:",omitzero"`
+		BlockDurationMinutes                                     int    `json:",omitzero"`
+	}
 }
 
 func modifyMetadataOptions(c *call, in struct {

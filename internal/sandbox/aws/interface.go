@@ -21,7 +21,8 @@ type networkInterface struct {
 	Carrier       bool
 	IPv6Count     int
 	PrimaryIPv6   bool
-	IPv6Addresses []string `json:"_ipv6Addresses"`
+	IPv6Addresses []string      `json:"_ipv6Addresses"`
+	More          moreAddresses `json:",omitzero"`
 	attachment
 }
 

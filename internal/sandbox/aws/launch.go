@@ -20,25 +20,33 @@ type launchSettings struct {
 	InstanceMarketOptions            marketOptions
 	CapacityReservationSpecification capacityReservation
 	EBSOptimized                     bool
+	launchFeatures
 }
 
 type launchRequest struct {
 	launchSettings
 	tagged
-	MinCount, MaxCount         int
-	ClientToken, UserData      string
-	SubnetID, PrivateIPAddress string
-	SecurityGroupID            []string
-	IPv6AddressCount           *int
-	EnablePrimaryIPv6          bool
-	NetworkInterface           []interfaceSpec
-	BlockDeviceMapping         []blockDevice
-	MetadataOptions            metadataOptions
-	PrivateDNSNameOptions      dnsNameRequest
+	MinCount, MaxCount             int
+	ClientToken, UserData          string
+	SubnetID, PrivateIPAddress     string
+	SecurityGroupID, SecurityGroup []string
+	IPv6Address                    []ipv6Address
+	IPv6AddressCount               *int
+	EnablePrimaryIPv6              bool
+	NetworkInterface               []interfaceSpec
+	BlockDeviceMapping             []blockDevice
+	MetadataOptions                metadataOptions
+	PrivateDNSNameOptions          dnsNameRequest
+	LaunchTemplate                 *struct {
+		templateRef
+		Version string
+	}
 }
 
 type interfaceSpec struct {
 	newInterface
+	moreAddresses
+	IPv6Addresses                                 []ipv6Address
 	NetworkInterfaceID                            string
 	DeviceIndex                                   int
 	AssociatePublicIPAddress, DeleteOnTermination *bool
@@ -55,6 +63,10 @@ type launch struct {
 }
 
 func runInstances(c *call, in launchRequest) (reply, error) {
+	in, err := in.overTemplate(c)
+	if err != nil {
+		return nil, err
+	}
 	l, err := in.locate(c)
 	if err != nil {
 		return nil, err
@@ -76,13 +88,16 @@ func runInstances(c *call, in launchRequest) (reply, error) {
 
 // locate finds the subnet, whose zone is the scope of the client token.
 func (in launchRequest) locate(c *call) (*launch, error) {
+	if len(in.SecurityGroup) > 0 {
+		return nil, refuse("InvalidParameterCombination", "Security groups can be given by name only in a default VPC")
+	}
 	l := &launch{interfaces: in.NetworkInterface}
 	if len(l.interfaces) == 0 {
-		l.interfaces = []interfaceSpec{{newInterface: newInterface{
+		l.interfaces = []interfaceSpec{{IPv6Addresses: in.IPv6Address, newInterface: newInterface{
 			SubnetID: in.SubnetID, PrivateIPAddress: in.PrivateIPAddress, SecurityGroupID: in.SecurityGroupID,
 			IPv6AddressCount: in.IPv6AddressCount, PrimaryIPv6: in.EnablePrimaryIPv6,
 		}}}
-	} else if in.SubnetID != "" || in.PrivateIPAddress != "" || len(in.SecurityGroupID) > 0 || in.IPv6AddressCount != nil {
+	} else if in.SubnetID != "" || in.PrivateIPAddress != "" || len(in.SecurityGroupID) > 0 || in.IPv6AddressCount != nil || len(in.IPv6Address) > 0 {
 		return nil, refuse("InvalidParameterCombination", "Network interfaces and an instance-level subnet, address or security groups may not be specified on the same request")
 	}
 	slices.SortStableFunc(l.interfaces, func(a, b interfaceSpec) int { return cmp.Compare(a.DeviceIndex, b.DeviceIndex) })
@@ -125,6 +140,7 @@ func (in launchRequest) validate(c *call) error {
 		c.valid(err == nil, "Invalid BASE64 encoding of user data"),
 		c.valid(len(userData) <= maxUserDataBytes, "User data is limited to %d bytes", maxUserDataBytes),
 		check(profile.Name == "" || profile.ARN == "", "InvalidParameterCombination", "Give the instance profile's name or its ARN, not both"),
+		in.checkForm(c),
 		c.oneOf("Placement.Tenancy", in.Placement.Tenancy, "default", "dedicated", "host"),
 		c.oneOf("CpuOptions.AmdSevSnp", in.CPUOptions.AmdSevSnp, "enabled", "disabled"),
 		c.oneOf("CpuOptions.NestedVirtualization", in.CPUOptions.NestedVirtualization, "enabled", "disabled"),
@@ -209,6 +225,7 @@ func (s launchSettings) withDefaults(c *call, from *image, in *subnet) (launchSe
 		c.valid(s.Placement.AvailabilityZone == in.Zone, "The subnet %s is not in the zone %s", in.ID, s.Placement.AvailabilityZone),
 		c.valid(!in.ipv6Only() || familyOf(t.name) != "t2", "IPv6-only subnets need a Nitro instance type, which %s is not", t.name),
 		s.checkPlacement(c),
+		s.checkOffered(c, t.name),
 		c.within("CpuOptions.ThreadsPerCore", s.CPUOptions.ThreadsPerCore, 1, t.threadsPerCore()),
 		c.within("CpuOptions.CoreCount", s.CPUOptions.CoreCount, 1, t.vCPUs/t.threadsPerCore()),
 	)
@@ -240,7 +257,7 @@ func (l *launch) connect(c *call, i *instance) error {
 		n, existing := interfaces.get(c, spec.NetworkInterfaceID)
 		if !existing {
 			var err error
-			if n, err = spec.create(c, l.tagsOf[interfaces.name]); err != nil {
+			if n, err = spec.createAddressed(c, l.tagsOf[interfaces.name]); err != nil {
 				return err
 			}
 			n.Carrier = spec.AssociateCarrierIPAddress

@@ -15,7 +15,9 @@ var templateName = regexp.MustCompile(`^[a-zA-Z0-9().\-/_]{3,128}$`)
 type launchTemplate struct {
 	meta   `json:"_meta"`
 	Latest int
-	// Versions are in order. The first is the default, and so is never deleted.
+	// Default is zero until it is first changed.
+	Default int `json:",omitzero"`
+	// Versions are in order.
 	Versions []templateVersion `json:"_versions"`
 }
 
@@ -24,20 +26,8 @@ type templateVersion struct {
 	Description string
 	CreatedAt   time.Time
 	Data        templateData
-}
-
-// templateData is the part of a launch that a template can hold.
-type templateData struct {
-	tagged
-	ImageID, InstanceType, KeyName, UserData string
-	IamInstanceProfile                       struct{ Name, ARN string }
-	SecurityGroupID                          []string
-	BlockDeviceMapping                       []blockDevice
-	MetadataOptions                          *metadataOptions
-	PrivateDNSNameOptions                    *dnsNameRequest
-	EnclaveOptions                           struct{ Enabled bool }
-	InstanceMarketOptions                    marketOptions
-	CapacityReservationSpecification         capacityReservation
+	// Given is missing in older state files.
+	Given echoed `json:",omitzero"`
 }
 
 // templateRef names a template by ID or by name.
@@ -54,6 +44,7 @@ var launchTemplates = newKind[launchTemplate](kindInfo{name: "launch-template", 
 var launchTemplateActions = actions{
 	"CreateLaunchTemplate":           write(createLaunchTemplate),
 	"CreateLaunchTemplateVersion":    write(createTemplateVersion),
+	"ModifyLaunchTemplate":           write(modifyLaunchTemplate),
 	"DeleteLaunchTemplate":           write(deleteLaunchTemplate),
 	"DeleteLaunchTemplateVersions":   write(deleteTemplateVersions),
 	"DescribeLaunchTemplateVersions": read(describeTemplateVersions),
@@ -71,16 +62,19 @@ var launchTemplateLister = lister[*launchTemplate]{launchTemplates, "launchTempl
 
 func (t *launchTemplate) label() string { return t.Alias }
 
-func (t *launchTemplate) view(*call) reply {
+func (t *launchTemplate) defaultVersion() int { return cmp.Or(t.Default, 1) }
+
+func (t *launchTemplate) view(c *call) reply {
 	return reply{
 		"launchTemplateId": t.ID, "launchTemplateName": t.Alias, "createTime": timestamp(t.CreatedAt),
-		"defaultVersionNumber": 1, "latestVersionNumber": t.Latest, "tagSet": t.Tags.set(),
+		"createdBy": "arn:aws:iam::" + c.account.id + ":root", "operator": reply{"managed": false},
+		"defaultVersionNumber": t.defaultVersion(), "latestVersionNumber": t.Latest, "tagSet": t.Tags.set(),
 	}
 }
 
 // version returns the one with a number, or that $Latest or $Default stands for.
 func (t *launchTemplate) version(name string) (templateVersion, error) {
-	number := cmp.Or(map[string]string{"$Latest": strconv.Itoa(t.Latest), "$Default": "1", "": "1"}[name], name)
+	number := cmp.Or(map[string]string{"$Latest": strconv.Itoa(t.Latest), "$Default": strconv.Itoa(t.defaultVersion())}[cmp.Or(name, "$Default")], name)
 	for _, v := range t.Versions {
 		if strconv.Itoa(v.Number) == number {
 			return v, nil
@@ -91,7 +85,7 @@ func (t *launchTemplate) version(name string) (templateVersion, error) {
 
 func (t *launchTemplate) add(c *call, in newVersion) {
 	t.Latest++
-	t.Versions = append(t.Versions, templateVersion{t.Latest, in.VersionDescription, c.now, in.LaunchTemplateData})
+	t.Versions = append(t.Versions, templateVersion{t.Latest, in.VersionDescription, c.now, in.LaunchTemplateData, givenData(c)})
 }
 
 func (r templateRef) find(c *call) (*launchTemplate, error) {
@@ -102,25 +96,6 @@ func (r templateRef) find(c *call) (*launchTemplate, error) {
 	return t, cmp.Or(
 		c.valid(r.LaunchTemplateID == "", "Give the launch template's ID or its name, not both"),
 		check(err == nil, "InvalidLaunchTemplateName.NotFoundException", "The launch template '%s' does not exist", r.LaunchTemplateName))
-}
-
-// request returns the launch of one instance.
-func (d templateData) request(subnet string) launchRequest {
-	return launchRequest{
-		launchSettings: launchSettings{
-			ImageID: d.ImageID, InstanceType: d.InstanceType, KeyName: d.KeyName, IamInstanceProfile: d.IamInstanceProfile,
-			InstanceMarketOptions: d.InstanceMarketOptions, CapacityReservationSpecification: d.CapacityReservationSpecification,
-		},
-		tagged: d.tagged, MinCount: 1, MaxCount: 1, UserData: d.UserData, SubnetID: subnet, SecurityGroupID: d.SecurityGroupID,
-		BlockDeviceMapping: d.BlockDeviceMapping, MetadataOptions: valueOr(d.MetadataOptions, metadataOptions{}),
-		PrivateDNSNameOptions: valueOr(d.PrivateDNSNameOptions, dnsNameRequest{}),
-	}
-}
-
-// validate checks the form alone. Like EC2, it leaves to a launch whether the things that the data names exist.
-func (d templateData) validate(c *call) error {
-	_, err := d.tagsByKind(c, instances.name, volumes.name, interfaces.name, spotRequests.name)
-	return cmp.Or(err, d.request("").validate(c))
 }
 
 func createLaunchTemplate(c *call, in struct {
@@ -166,6 +141,22 @@ func createTemplateVersion(c *call, in struct {
 	return reply{"launchTemplateVersion": v.view(t)}, err
 }
 
+func modifyLaunchTemplate(c *call, in struct {
+	templateRef
+	ClientToken, SetDefaultVersion string
+}) (reply, error) {
+	t, err := in.find(c)
+	if err != nil {
+		return nil, err
+	}
+	v, err := t.version(in.SetDefaultVersion)
+	if err != nil {
+		return nil, err
+	}
+	t.Default = v.Number
+	return reply{"launchTemplate": t.view(c)}, nil
+}
+
 func deleteLaunchTemplate(c *call, in templateRef) (reply, error) {
 	t, err := in.find(c)
 	if err != nil {
@@ -184,13 +175,13 @@ func deleteTemplateVersions(c *call, in struct {
 	if err := cmp.Or(err, c.required("LaunchTemplateVersion", count > 0), c.within("LaunchTemplateVersion", count, 1, maxTemplatePage)); err != nil {
 		return nil, err
 	}
-	if slices.Contains(in.LaunchTemplateVersion, t.Latest) && t.Latest != 1 {
+	if slices.Contains(in.LaunchTemplateVersion, t.Latest) && t.Latest != t.defaultVersion() {
 		return nil, refuse("Unsupported", "The sandbox does not simulate deleting the latest version")
 	}
 	var deleted, failed []reply
 	for _, number := range in.LaunchTemplateVersion {
 		item := reply{"launchTemplateId": t.ID, "versionNumber": number}
-		if at := slices.IndexFunc(t.Versions, func(v templateVersion) bool { return v.Number == number }); at > 0 {
+		if at := slices.IndexFunc(t.Versions, func(v templateVersion) bool { return v.Number == number }); at >= 0 && number != t.defaultVersion() {
 			t.Versions, deleted = slices.Delete(t.Versions, at, at+1), append(deleted, item)
 			continue
 		}
@@ -220,13 +211,17 @@ func describeTemplateVersions(c *call, in struct {
 }
 
 func (v templateVersion) view(t *launchTemplate) reply {
+	data := v.Given.echo(false)
+	if v.Given == nil {
+		data = v.Data.view()
+	}
 	return reply{
-		"launchTemplateId": t.ID, "launchTemplateName": t.Alias, "versionNumber": v.Number, "defaultVersion": v.Number == 1,
-		"createTime": timestamp(v.CreatedAt), "launchTemplateData": v.Data.view(),
+		"launchTemplateId": t.ID, "launchTemplateName": t.Alias, "versionNumber": v.Number, "defaultVersion": v.Number == t.defaultVersion(),
+		"createTime": timestamp(v.CreatedAt), "launchTemplateData": data,
 	}.optional("versionDescription", v.Description)
 }
 
-// view shows only what the request gave, as EC2 does.
+// view serves the versions that were stored without their parameters.
 func (d templateData) view() reply {
 	view := reply{
 		"securityGroupIdSet": items(d.SecurityGroupID), "blockDeviceMappingSet": items(each(d.BlockDeviceMapping, blockDevice.templateView)),

@@ -91,6 +91,12 @@ func assignScalar(target reflect.Value, value string) error {
 			return errors.New("must be a whole number")
 		}
 		target.SetInt(number)
+	case reflect.Float64:
+		number, err := strconv.ParseFloat(value, 64)
+		if err != nil {
+			return errors.New("must be a number")
+		}
+		target.SetFloat(number)
 	default:
 		return errUnknownParameter
 	}

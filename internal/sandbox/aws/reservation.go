@@ -11,12 +11,17 @@ const reservationsOnly = "capacity-reservations-only"
 type reservedCapacity struct {
 	meta `json:"_meta"`
 	reservationSettings
+	Start, End time.Time `json:",omitzero"`
 }
 
 type reservationSettings struct {
 	AvailabilityZone, InstanceType, InstancePlatform string
 	InstanceMatchCriteria, Tenancy                   string
 	InstanceCount                                    int
+
+	EBSOptimized, EphemeralStorage                    bool   `json:",omitzero"`
+	OutpostARN, PlacementGroupARN, DeliveryPreference string `json:",omitzero"`
+	CommitmentDuration                                int    `json:",omitzero"`
 }
 
 var reservations = newKind[reservedCapacity](kindInfo{
@@ -25,6 +30,7 @@ var reservations = newKind[reservedCapacity](kindInfo{
 
 var reservationActions = actions{
 	"CreateCapacityReservation": write(createReservation),
+	"ModifyCapacityReservation": write(modifyReservation),
 	"CancelCapacityReservation": write(cancelReservation),
 	"DescribeCapacityReservations": read(func(c *call, in struct {
 		listing
@@ -43,27 +49,71 @@ var reservationLister = lister[*reservedCapacity]{reservations, "capacityReserva
 }, (*reservedCapacity).view}
 
 func (r *reservedCapacity) state(c *call) string {
-	if r.alive(c) {
-		return "active"
+	switch {
+	case !r.alive(c):
+		return "cancelled"
+	case !r.End.IsZero() && !c.now.Before(r.End):
+		return "expired"
+	case c.now.Before(r.Start):
+		return "scheduled"
 	}
-	return "cancelled"
+	return "active"
+}
+
+func (r *reservedCapacity) used(c *call) int {
+	return len(instances.where(c, func(i *instance) bool { return i.CapacityReservationID == r.ID }))
 }
 
 func (r *reservedCapacity) free(c *call) int {
-	if r.deleted() {
+	if r.state(c) != "active" {
 		return 0
 	}
-	return r.InstanceCount - len(instances.where(c, func(i *instance) bool { return i.CapacityReservationID == r.ID }))
+	return r.InstanceCount - r.used(c)
 }
 
 func (r *reservedCapacity) view(c *call) reply {
-	return reply{
+	z, _ := findZone(c, r.AvailabilityZone)
+	view := reply{
 		"capacityReservationId": r.ID, "capacityReservationArn": c.arn("ec2", "capacity-reservation/"+r.ID), "state": r.state(c),
-		"availabilityZone": r.AvailabilityZone, "instanceType": r.InstanceType, "instancePlatform": r.InstancePlatform,
-		"instanceMatchCriteria": r.InstanceMatchCriteria, "tenancy": r.Tenancy, "endDateType": "unlimited",
+		"availabilityZone": z.Name, "availabilityZoneId": z.ID, "instanceType": r.InstanceType, "instancePlatform": r.InstancePlatform,
+		"instanceMatchCriteria": r.InstanceMatchCriteria, "tenancy": r.Tenancy, "endDateType": "unlimited", "reservationType": "default",
 		"totalInstanceCount": r.InstanceCount, "availableInstanceCount": r.free(c),
+		"ebsOptimized": r.EBSOptimized, "ephemeralStorage": r.EphemeralStorage, "startDate": timestamp(cmp.Or(r.Start, r.CreatedAt)),
 		"createDate": timestamp(r.CreatedAt), "ownerId": c.account.id, "tagSet": r.Tags.set(),
 	}
+	if !r.End.IsZero() {
+		view["endDateType"], view["endDate"] = "limited", timestamp(r.End)
+	}
+	if used := r.used(c); used > 0 {
+		view["capacityAllocationSet"] = items([]reply{{"allocationType": "used", "count": used}})
+	}
+	if !r.Start.IsZero() {
+		view["commitmentInfo"] = reply{
+			"committedInstanceCount": r.InstanceCount, "commitmentDuration": r.CommitmentDuration,
+			"commitmentEndDate": timestamp(r.Start.Add(time.Duration(r.CommitmentDuration) * time.Second)),
+		}
+	}
+	if r.state(c) == "scheduled" {
+		view["totalInstanceCount"] = 0
+	}
+	return view.optional("outpostArn", r.OutpostARN).optional("placementGroupArn", r.PlacementGroupARN).optional("deliveryPreference", r.DeliveryPreference)
+}
+
+// futureDate reads an optional date, which must lie ahead.
+func futureDate(c *call, name, text string) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	date, err := time.Parse(time.RFC3339, text)
+	return date, c.valid(err == nil && date.After(c.now), "%s must be a time in the future", name)
+}
+
+type reservationEnd struct{ EndDate, EndDateType string }
+
+func (e reservationEnd) date(c *call) (time.Time, error) {
+	date, err := futureDate(c, "EndDate", e.EndDate)
+	return date, cmp.Or(err, c.oneOf("EndDateType", e.EndDateType, "limited", "unlimited"),
+		check((e.EndDateType == "limited") == (e.EndDate != ""), "InvalidParameterCombination", "EndDate goes with the EndDateType limited, and with no other"))
 }
 
 func (s reservationSettings) validate(c *call) error {
@@ -74,19 +124,26 @@ func (s reservationSettings) validate(c *call) error {
 		c.required("InstanceCount", s.InstanceCount != 0),
 		c.within("InstanceCount", s.InstanceCount, 1, maxLaunchCount),
 		c.oneOf("InstanceMatchCriteria", s.InstanceMatchCriteria, "open", "targeted"),
+		c.oneOf("DeliveryPreference", s.DeliveryPreference, "fixed", "incremental"),
 		c.oneOf("Tenancy", s.Tenancy, "default", "dedicated"),
 		requireCapacity(c, s.AvailabilityZone, s.InstanceType))
 }
 
 func createReservation(c *call, in struct {
 	reservationSettings
-	TagSpecifications        []tagSpecification // plural in this call alone
-	ClientToken, EndDateType string
+	reservationEnd
+	TagSpecifications                          []tagSpecification // plural in this call alone
+	ClientToken, AvailabilityZoneID, StartDate string
 }) (reply, error) {
 	r, err := reservations.createOnce(c, in.ClientToken, func() (*reservedCapacity, error) {
-		r := &reservedCapacity{reservationSettings: in.reservationSettings}
-		r.InstanceMatchCriteria, r.Tenancy = cmp.Or(r.InstanceMatchCriteria, "open"), cmp.Or(r.Tenancy, "default")
-		return r, cmp.Or(in.validate(c), c.oneOf("EndDateType", in.EndDateType, "unlimited"), reservations.create(c, r, tagged{in.TagSpecifications}))
+		z, zoneErr := findZone(c, cmp.Or(in.AvailabilityZone, in.AvailabilityZoneID))
+		start, startErr := futureDate(c, "StartDate", in.StartDate)
+		end, endErr := in.date(c)
+		r := &reservedCapacity{reservationSettings: in.reservationSettings, Start: start, End: end}
+		r.AvailabilityZone, r.InstanceMatchCriteria, r.Tenancy = z.Name, cmp.Or(r.InstanceMatchCriteria, "open"), cmp.Or(r.Tenancy, "default")
+		return r, cmp.Or(zoneErr, startErr, endErr, r.validate(c),
+			check(start.IsZero() == (r.CommitmentDuration == 0), "InvalidParameterCombination", "StartDate and CommitmentDuration go together"),
+			reservations.create(c, r, tagged{in.TagSpecifications}))
 	})
 	if err != nil {
 		return nil, err
@@ -94,13 +151,42 @@ func createReservation(c *call, in struct {
 	return reply{"capacityReservation": r.view(c)}, nil
 }
 
+func (r *reservedCapacity) requireHeld(c *call) error {
+	state := r.state(c)
+	return check(state == "active" || state == "scheduled", "IncorrectCapacityReservationState", "The capacity reservation %s is %s", r.ID, state)
+}
+
+func modifyReservation(c *call, in struct {
+	reservationEnd
+	CapacityReservationID, InstanceMatchCriteria, AdditionalInfo string
+	InstanceCount                                                int
+}) (reply, error) {
+	r, err := reservations.find(c, in.CapacityReservationID)
+	if err != nil {
+		return nil, err
+	}
+	wanted := r.reservationSettings
+	wanted.InstanceCount, wanted.InstanceMatchCriteria = cmp.Or(in.InstanceCount, r.InstanceCount), cmp.Or(in.InstanceMatchCriteria, r.InstanceMatchCriteria)
+	end, endErr := in.date(c)
+	if err := cmp.Or(r.requireHeld(c), endErr, wanted.validate(c),
+		c.valid(wanted.InstanceCount >= r.used(c), "InstanceCount cannot be below the number of instances in the reservation"),
+		c.valid(wanted.InstanceMatchCriteria == r.InstanceMatchCriteria || r.used(c) == 0, "InstanceMatchCriteria can change only while the reservation is unused"),
+	); err != nil {
+		return nil, err
+	}
+	if r.reservationSettings = wanted; in.EndDateType != "" {
+		r.End = end
+	}
+	return done, nil
+}
+
 func cancelReservation(c *call, in struct{ CapacityReservationID string }) (reply, error) {
 	r, err := reservations.find(c, in.CapacityReservationID)
 	if err != nil {
 		return nil, err
 	}
-	if r.deleted() {
-		return nil, refuse("IncorrectCapacityReservationState", "The capacity reservation %s is cancelled", r.ID)
+	if err := r.requireHeld(c); err != nil {
+		return nil, err
 	}
 	c.retire(r, 0)
 	return done, nil

@@ -12,6 +12,7 @@ type volume struct {
 	Device, Zone, Type, KMSKeyID string
 	Size, IOPS, Throughput       int
 	Encrypted                    bool
+	SnapshotID                   string `json:",omitzero"`
 }
 
 var volumes = newKind[volume](kindInfo{name: "volume", prefix: "vol", notFound: "InvalidVolume.NotFound"})
@@ -56,14 +57,16 @@ func (v *volume) view(c *call) reply {
 	if v.Throughput > 0 {
 		view["throughput"] = v.Throughput
 	}
-	return view.optional("kmsKeyId", v.KMSKeyID)
+	return view.optional("kmsKeyId", v.KMSKeyID).optional("snapshotId", v.SnapshotID)
 }
 
 type blockDevice struct {
-	DeviceName string
-	EBS        struct {
+	DeviceName, VirtualName string
+	NoDevice                *string
+	EBS                     struct {
 		VolumeSize, IOPS, Throughput int
 		VolumeType, KMSKeyID         string
+		SnapshotID, OutpostARN       string
 		Encrypted                    bool
 		DeleteOnTermination          *bool
 	}
@@ -76,6 +79,9 @@ func planVolumes(c *call, devices []blockDevice, from *image) ([]volume, error) 
 	}
 	var planned []volume
 	for _, device := range devices {
+		if device.NoDevice != nil || device.VirtualName != "" {
+			continue
+		}
 		v, minSize := device.volume(), 1
 		if v.Device == from.RootDevice {
 			v.Size, minSize = cmp.Or(v.Size, from.RootSize), from.RootSize
@@ -97,7 +103,7 @@ func (d blockDevice) volume() volume {
 	v := volume{
 		attachment: attachment{DeleteOnTermination: valueOr(d.EBS.DeleteOnTermination, true)},
 		Device:     d.DeviceName, Type: cmp.Or(d.EBS.VolumeType, "gp2"), Size: d.EBS.VolumeSize,
-		IOPS: d.EBS.IOPS, Throughput: d.EBS.Throughput, Encrypted: d.EBS.Encrypted, KMSKeyID: d.EBS.KMSKeyID,
+		IOPS: d.EBS.IOPS, Throughput: d.EBS.Throughput, Encrypted: d.EBS.Encrypted, KMSKeyID: d.EBS.KMSKeyID, SnapshotID: d.EBS.SnapshotID,
 	}
 	if v.Type == "gp3" {
 		v.IOPS, v.Throughput = cmp.Or(v.IOPS, 3000), cmp.Or(v.Throughput, 125)

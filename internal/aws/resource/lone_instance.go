@@ -1,0 +1,180 @@
+package resource
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// LoneInstance is an Instance outside any cluster. Its user may stop it, and it is never stopped for a change.
+type LoneInstance struct {
+	Instance
+	// Want is the launch, without token and tags. What EC2 can change of it is kept in step, where it is set.
+	Want            ec2.RunInstancesInput
+	SourceDestCheck *bool
+	// Dispensable are keys among the tags that EC2 refuses while the metadata service shows tags.
+	Dispensable []string
+
+	// Observe sets these: the hidden attributes that differ, and the memo to keep while one of them has to wait.
+	differing []instanceAttribute
+	heldMemo  string
+}
+
+// NewLoneInstance returns the instance that a launch asks for.
+func NewLoneInstance(base Base, want ec2.RunInstancesInput) *LoneInstance {
+	r := &LoneInstance{Instance: Instance{Base: base, Launch: engine.Known(Launch{Subnet: aws.ToString(want.SubnetId)})}, Want: want}
+	if want.MetadataOptions != nil {
+		r.Metadata = *want.MetadataOptions
+	}
+	if want.PrivateDnsNameOptions != nil {
+		r.DNSNames = *want.PrivateDnsNameOptions
+	}
+	return r
+}
+
+// LoneInstanceStatus is InstanceStatus for an instance that may be stopped.
+func LoneInstanceStatus(i types.Instance) (engine.Phase, string) {
+	phase, state := InstanceStatus(i)
+	switch {
+	case isStopped(i):
+		return engine.Ready, state
+	case phase == engine.Stalled:
+		return engine.Pending, state
+	}
+	return phase, state
+}
+
+func isStopped(i types.Instance) bool {
+	return i.State != nil && i.State.Name == types.InstanceStateNameStopped
+}
+
+func (r *LoneInstance) Traits() engine.Traits {
+	traits := r.Instance.Traits()
+	if traits.Memo = r.heldMemo; traits.Memo == "" {
+		traits.Memo = hiddenMemo(r.hiddenAttributes())
+	}
+	return traits
+}
+
+func (r *LoneInstance) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.Instance], error) {
+	all, err := r.Instance.Observe(ctx, self)
+	for at := range all {
+		f := &all[at]
+		f.Phase, f.State = LoneInstanceStatus(f.Value.AWS)
+		if f.Phase == engine.Ready && (f.ID == self.ID || len(all) == 1) {
+			err = r.readHidden(ctx, self, *f)
+		}
+	}
+	return all, err
+}
+
+func (r *LoneInstance) Create(ctx context.Context, self engine.Self) (engine.Found[client.Instance], error) {
+	launch, err := engine.Chosen[Launch](self.Record)
+	if err != nil {
+		return engine.Found[client.Instance]{}, err
+	}
+	in, base := r.Want, r.Base
+	in.SubnetId = client.Optional(launch.Subnet)
+	moveToPrimaryInterface(&in)
+	// A template may turn metadata tags on. If it does not, Diff adds the rest.
+	if shown := r.Metadata.InstanceMetadataTags; shown == types.InstanceMetadataTagsStateEnabled || shown == "" && in.LaunchTemplate != nil {
+		base = r.bare()
+	}
+	in.TagSpecifications = base.tags(self).On(types.ResourceTypeInstance)
+	return r.run(ctx, self, &in, string(in.InstanceType)+" in "+launch.Subnet)
+}
+
+// moveToPrimaryInterface hands the subnet and the groups to a new primary interface, since EC2 refuses them beside one.
+func moveToPrimaryInterface(in *ec2.RunInstancesInput) {
+	in.NetworkInterfaces = slices.Clone(in.NetworkInterfaces)
+	for at := range in.NetworkInterfaces {
+		n := &in.NetworkInterfaces[at]
+		if aws.ToInt32(n.DeviceIndex) != 0 || aws.ToInt32(n.NetworkCardIndex) != 0 || n.NetworkInterfaceId != nil {
+			continue
+		}
+		n.DeviceIndex, n.Groups, in.SecurityGroupIds = aws.Int32(0), in.SecurityGroupIds, nil
+		if n.SubnetId == nil || *n.SubnetId == aws.ToString(in.SubnetId) {
+			n.SubnetId, in.SubnetId = in.SubnetId, nil
+		}
+		return
+	}
+}
+
+// bare returns the base without the dispensable tags.
+func (r *LoneInstance) bare() Base {
+	base := r.Base
+	base.Tags.All = maps.Clone(base.Tags.All)
+	maps.DeleteFunc(base.Tags.All, func(key, _ string) bool { return slices.Contains(r.Dispensable, key) })
+	return base
+}
+
+func (r *LoneInstance) Diff(self engine.Self, have engine.Found[client.Instance]) []engine.Change {
+	instance := have.Value.AWS
+	changes := slices.Concat(r.tagAndOptionChanges(self, have), r.interfaceChanges(instance))
+	for _, a := range append(r.shownDifferences(instance), r.differing...) {
+		if a.cold && !isStopped(instance) {
+			changes = append(changes, engine.Change{Verb: engine.Conflict, What: a.field + " can change only while the instance is stopped; stop it first, or put the old value back"})
+			continue
+		}
+		changes = append(changes, engine.Updating("set "+a.field, func(ctx context.Context) error { return r.modify(ctx, have.ID, a.change) }))
+	}
+	return changes
+}
+
+// tagAndOptionChanges are in the order in which the dispensable tags never meet metadata tags.
+func (r *LoneInstance) tagAndOptionChanges(self engine.Self, have engine.Found[client.Instance]) []engine.Change {
+	shown := r.Metadata.InstanceMetadataTags
+	if options := have.Value.AWS.MetadataOptions; shown == "" && options != nil {
+		shown = options.InstanceMetadataTags
+	}
+	if shown != types.InstanceMetadataTagsStateEnabled {
+		return append(r.optionChanges(have), retagEC2(r.Base, self, have.Value)...)
+	}
+	present := client.Where(r.Dispensable, func(key string) bool { _, ok := have.Value.Tags[key]; return ok })
+	self.Marks = append(engine.Without(self.Marks, r.Dispensable), present...)
+	return append(retagEC2(r.bare(), self, have.Value), r.optionChanges(have)...)
+}
+
+// interfaceChanges go to the primary interface, since EC2 refuses them for an instance that has several.
+func (r *LoneInstance) interfaceChanges(instance types.Instance) []engine.Change {
+	primary, ok := primaryInterface(instance)
+	groups := InstanceGroups{Account: r.Account, Groups: engine.Known(r.Want.SecurityGroupIds)}
+	check := aws.ToBool(r.SourceDestCheck)
+	return slices.Concat(
+		groups.Diff(engine.Self{}, engine.Found[client.Instance]{Value: client.Instance{AWS: instance}}),
+		when(ok && r.SourceDestCheck != nil && check != aws.ToBool(instance.SourceDestCheck), fmt.Sprintf("set the source and destination check to %t", check),
+			func(ctx context.Context) error {
+				return client.Err(r.Account.EC2.ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{
+					NetworkInterfaceId: primary.NetworkInterfaceId, SourceDestCheck: switched(check),
+				}))
+			}),
+	)
+}
+
+func (r *LoneInstance) modify(ctx context.Context, id string, in ec2.ModifyInstanceAttributeInput) error {
+	in.InstanceId = &id
+	return client.Err(r.Account.EC2.ModifyInstanceAttribute(ctx, &in))
+}
+
+// Delete lifts the protection from termination only if that is wanted in so many words.
+func (r *LoneInstance) Delete(ctx context.Context, self engine.Self, have engine.Found[client.Instance]) error {
+	err := r.Instance.Delete(ctx, self, have)
+	if !client.HasCode(err, "OperationNotPermitted") {
+		return err
+	}
+	if protect := r.Want.DisableApiTermination; protect == nil || *protect {
+		return fmt.Errorf("%w (to lift the protection, set disableAPITermination to false)", err)
+	}
+	if err := r.modify(ctx, have.ID, ec2.ModifyInstanceAttributeInput{DisableApiTermination: switched(false)}); err != nil {
+		return err
+	}
+	return r.Instance.Delete(ctx, self, have)
+}
