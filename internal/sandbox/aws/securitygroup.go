@@ -52,7 +52,7 @@ var securityGroupLister = lister[*securityGroup]{securityGroups, "securityGroupI
 func (g *securityGroup) label() string { return g.Name }
 
 func (g *securityGroup) uses() []string {
-	peer := func(r rule) string { return r.GroupID }
+	peer := func(r rule) string { return r.GroupID + r.PrefixListID }
 	used := append(each(g.Ingress, peer), each(g.Egress, peer)...)
 	if g.Origin != withVPC {
 		used = append(used, g.VpcID)
