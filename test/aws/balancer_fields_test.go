@@ -153,7 +153,7 @@ func TestAListenerThatIsDroppedBeforeItsGroupIsKnownLeavesNothing(t *testing.T) 
 	c := w.cluster("")
 	before := w.fingerprint()
 	made := make(chan struct{})
-	w.disturb(write{"CreateTargetGroup", 1}, sandbox.Fault{LoseReply: true, After: func() { w.crash(); close(made) }})
+	w.disturb(harness.Write{Action: "CreateTargetGroup", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() { w.crash(); close(made) }})
 	c.patch(`spec: {controlPlaneLoadBalancer: {additionalListeners: [{port: 8132}]}}`)
 	select {
 	case <-made:

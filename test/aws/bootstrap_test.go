@@ -57,7 +57,7 @@ func TestBootstrapDataGoesThroughSecretsManager(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster("").draftMachine("a", `cloudInit: {secureSecretsBackend: secrets-manager}`).withLargeData()
 	want := m.bootstrap.StringData["value"]
-	w.crashAt(write{"CreateSecret", 2})
+	w.crashAt(harness.Write{Action: "CreateSecret", Nth: 2})
 	m.create().ready()
 
 	equal(w, "pieces in the spec", m.obj.Spec.CloudInit.SecretCount, 3)
@@ -69,7 +69,7 @@ func TestBootstrapDataGoesThroughSecretsManager(t *testing.T) {
 		t.Errorf("the user data does not say where the pieces are:\n%s", stub)
 	}
 	for place, text := range map[string]string{
-		"the user data": stub, "the AWSMachine": string(engine.Choose(m.obj)), "an event": fmt.Sprint(w.events()), "the log": fmt.Sprint(w.log.all()),
+		"the user data": stub, "the AWSMachine": string(engine.Choose(m.obj)), "an event": fmt.Sprint(w.events()), "the log": fmt.Sprint(w.Logged()),
 	} {
 		if strings.Contains(text, joinToken) {
 			t.Errorf("%s holds the join token", place)

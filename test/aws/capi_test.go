@@ -38,7 +38,7 @@ func (w *world) draftCluster(name, spec string) *cluster {
 	w.Helper()
 	c := &cluster{core: &clusterv1.Cluster{ObjectMeta: w.meta(name)}}
 	c.core.Spec.InfrastructureRef = infraRef("AWSCluster", name)
-	c.w, c.obj = w, &infrav1.AWSCluster{ObjectMeta: w.meta(name)}
+	c.object = handle(w, &infrav1.AWSCluster{ObjectMeta: w.meta(name)})
 	c.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: name}
 	overlay(w, &c.obj.Spec, smallCluster)
 	overlay(w, &c.obj.Spec, spec)
@@ -114,7 +114,7 @@ func (c *cluster) draftMachine(name, spec string) *machine {
 	}
 	m.core.Finalizers = []string{clusterv1.MachineFinalizer}
 	m.core.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
-	m.w, m.obj = w, &infrav1.AWSMachine{ObjectMeta: w.meta(name), Spec: infrav1.AWSMachineSpec{InstanceType: "t3.large"}}
+	m.object = handle(w, &infrav1.AWSMachine{ObjectMeta: w.meta(name), Spec: infrav1.AWSMachineSpec{InstanceType: "t3.large"}})
 	m.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
 	overlay(w, &m.obj.Spec, spec)
 	return m

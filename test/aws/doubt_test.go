@@ -35,7 +35,7 @@ func TestALostReplyAndAShortLagMakeNoTwin(t *testing.T) {
 		t.Run(action, func(t *testing.T) {
 			w := newWorld(t, settleFor(3*time.Second))
 			w.account.SetLag(500 * time.Millisecond)
-			w.crashAt(write{action, 1})
+			w.crashAt(harness.Write{Action: action, Nth: 1})
 			life := s.rise(w)
 			eventuallyEqual(w, "the cloud when all is up", w.fingerprint, want)
 			if creates[action].canTwin {
@@ -118,7 +118,7 @@ func (w *world) strand(action string, begin func()) {
 	w.Helper()
 	w.account.SetLag(forever)
 	crashed := make(chan struct{})
-	w.disturb(write{action, 1}, sandbox.Fault{LoseReply: true, After: func() {
+	w.disturb(harness.Write{Action: action, Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
 		w.crash()
 		close(crashed)
 	}})

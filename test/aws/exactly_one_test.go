@@ -17,7 +17,7 @@ import (
 func TestNameIsTheUsersToSet(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(`additionalTags: {Name: fleet}`)
-	w.crashAt(write{"RunInstances", 1})
+	w.crashAt(harness.Write{Action: "RunInstances", Nth: 1})
 	a, b := c.machine("a", ""), c.machine("b", `additionalTags: {Name: fleet}`)
 	built := w.everything()
 

@@ -1,7 +1,6 @@
 package aws_test
 
 import (
-	"fmt"
 	"regexp"
 	"testing"
 )
@@ -71,26 +70,14 @@ func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			want, all := s.undisturbed(newWorld(t))
-			for _, lost := range numbered(where(all.writes(), regexp.MustCompile(s.only).MatchString)) {
-				t.Run(fmt.Sprintf("%s-%d", lost.action, lost.nth), func(t *testing.T) {
-					w := newWorld(t)
-					came := w.crashAt(lost)
-					life := s.rise(w)
-					equal(w, "the cloud when all is up", w.fingerprint(), want)
-					life.end()
-					if !came() {
-						t.Error("this run never made the write, so it proves nothing; make the scenario's writes the same in every run")
-					}
-				})
-			}
+			harness.LoseEachReply(t, where(all.writes(), regexp.MustCompile(s.only).MatchString), func(t *testing.T, lost harness.Write) func() bool {
+				w := newWorld(t)
+				came := w.crashAt(lost)
+				life := s.rise(w)
+				equal(w, "the cloud when all is up", w.fingerprint(), want)
+				life.end()
+				return came
+			})
 		})
 	}
-}
-
-func numbered(actions []string) []write {
-	seen := map[string]int32{}
-	return each(actions, func(action string) write {
-		seen[action]++
-		return write{action, seen[action]}
-	})
 }

@@ -91,14 +91,12 @@ func TestLosingTheReplyToAMachinesExtrasChangesNothing(t *testing.T) {
 		"PutParameter", "DeleteParameter", "AllocateHosts", "ReleaseHosts", "AllocateAddress", "AssociateAddress", "ReleaseAddress",
 	}
 	want, all := s.undisturbed(newWorld(t, withWiderPolicy))
-	for _, lost := range numbered(calls(where(all, func(c sandbox.Call) bool { return slices.Contains(extras, c.Action) })).writes()) {
-		t.Run(fmt.Sprintf("%s-%d", lost.action, lost.nth), func(t *testing.T) {
+	harness.LoseEachReply(t, calls(where(all, func(c sandbox.Call) bool { return slices.Contains(extras, c.Action) })).writes(), func(t *testing.T, lost harness.Write) func() bool {
 			w := newWorld(t, withWiderPolicy)
 			came := w.crashAt(lost)
 			life := s.rise(w)
 			eventuallyEqual(w, "the cloud when all is up", w.fingerprint, want)
 			life.end()
-			equal(w, "the write was made", came(), true)
-		})
-	}
+return came
+})
 }

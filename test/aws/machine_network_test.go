@@ -24,7 +24,7 @@ func TestAUsersInterfacesAreLentGroupsAndStay(t *testing.T) {
 		return *call(w, w.ec2.CreateNetworkInterface, ec2.CreateNetworkInterfaceInput{SubnetId: &subnet, Groups: []string{own}}).NetworkInterface.NetworkInterfaceId
 	}
 	second, first := add(), add()
-	w.crashAt(write{"ModifyNetworkInterfaceAttribute", 1})
+	w.crashAt(harness.Write{Action: "ModifyNetworkInterfaceAttribute", Nth: 1})
 	m := c.machine("a", fmt.Sprintf("networkInterfaces: [%s, %s]\nadditionalSecurityGroups: [{id: %s}, {id: %s}]", first, second, own, extra))
 	equal(w, "interfaces", each(m.instance().NetworkInterfaces, func(n types.InstanceNetworkInterface) string {
 		return fmt.Sprint(*n.NetworkInterfaceId, *n.Attachment.DeviceIndex)
@@ -34,7 +34,7 @@ func TestAUsersInterfacesAreLentGroupsAndStay(t *testing.T) {
 
 	m.patch("spec: {additionalSecurityGroups: null}")
 	eventuallyEqual(w, "groups", func() []string { return w.interfaceGroups(first) }, []string{"own", "demo-node", "demo-lb"})
-	w.crashAt(write{"ModifyNetworkInterfaceAttribute", 1})
+	w.crashAt(harness.Write{Action: "ModifyNetworkInterfaceAttribute", Nth: 1})
 	m.remove()
 	equal(w, "groups in the end", slices.Concat(w.interfaceGroups(first), w.interfaceGroups(second)), []string{"own", "own"})
 

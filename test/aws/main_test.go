@@ -5,87 +5,63 @@
 package aws_test
 
 import (
-	"context"
-	"flag"
-	"fmt"
-	"os"
-	"path/filepath"
-	"runtime/debug"
 	"testing"
 
-	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/capstan-infra/capstan/config"
-	"github.com/capstan-infra/capstan/internal/manager"
-	"github.com/capstan-infra/capstan/internal/plane"
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
-// parallelism is above the number of cores, because the tests mostly wait.
-const parallelism = "12"
-
-// The one API server, as its administrator reaches it.
-var (
-	apiServer *rest.Config
-	kube      client.Client
+const (
+	region = sandbox.DefaultRegion
+	zoneA  = region + "a"
+	zoneB  = region + "b"
+	zoneC  = region + "c"
 )
 
-func TestMain(m *testing.M) {
-	if err := run(m); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		os.Exit(1)
-	}
+var fields = &harness.Fields{Group: infrav1.GroupVersion.Group, KindPrefix: "AWS"}
+
+func TestMain(m *testing.M) { harness.Main(m, fields) }
+
+type world struct{ *awscloud.World }
+
+// newWorld makes the test parallel, and returns its world with the manager running.
+func newWorld(t *testing.T, changes ...func(*awscloud.Setup)) *world {
+	t.Parallel()
+	return newSerialWorld(t, changes...)
 }
 
-func run(m *testing.M) error {
-	// The command line is parsed later, and so still wins.
-	if err := flag.Set("test.parallel", parallelism); err != nil {
-		return err
-	}
-	debug.SetGCPercent(400) // The API server makes much garbage, and time is scarcer than memory.
-	dir, err := os.MkdirTemp("", "capstan-test-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(dir) }()
-	ctx := context.Background()
-	p, err := plane.Start(ctx, plane.Options{Dir: filepath.Join(dir, "plane"), NoFsync: true, CaptureStderr: true})
-	if err != nil {
-		return err
-	}
-	defer p.Stop()
-	if err := install(ctx, p); err != nil {
-		return err
-	}
-	apiServer = rest.CopyConfig(p.Config)
-	apiServer.QPS = -1
-	fields := &fieldRecorder{}
-	if fields.Client, err = client.New(apiServer, client.Options{Scheme: manager.Scheme()}); err != nil {
-		return err
-	}
-	kube = fields
-	m.Run()
-	return fields.check()
+func newSerialWorld(t *testing.T, changes ...func(*awscloud.Setup)) *world {
+	return started(awscloud.NewWorld(t, append([]func(*awscloud.Setup){asCAPA}, changes...)...))
 }
 
-// install applies Capstan's manifests, and starts the manager that serves the webhooks for all tests.
-func install(ctx context.Context, p *plane.Plane) (err error) {
-	opts := silentOptions()
-	opts.DisableControllers, opts.WebhookHost, opts.WebhookCertDir = true, plane.Host, p.WebhookCertDir()
-	if opts.WebhookPort, err = plane.FreePort(); err != nil {
-		return err
-	}
-	if err := p.Install(ctx, config.Manifests(), opts.WebhookPort); err != nil {
-		return err
-	}
-	p.Go("the webhooks", func(ctx context.Context) error { return manager.Run(ctx, p.Config, opts) })
-	return p.AwaitWebhooks(ctx, opts.WebhookPort)
+func asCAPA(s *awscloud.Setup) {
+	s.Cloud.StockPolicy = true
 }
 
-// silentOptions are those of a manager that listens on nothing.
-func silentOptions() manager.Options {
-	opts := manager.DefaultOptions()
-	opts.OwnNamespace = manager.InstallNamespace
-	opts.HealthAddr, opts.DiagnosticsAddress, opts.WebhookPort = "0", "0", 0
-	return opts
+// neighbour returns another namespace, with a manager of its own, in the same AWS account.
+func (w *world) neighbour() *world { return started(w.Neighbour()) }
+
+func started(w *awscloud.World) *world {
+	w.Start()
+	return &world{w}
+}
+
+// object is a handle that knows its world's AWS account.
+type object[T any, O interface {
+	*T
+	client.Object
+}] struct {
+	harness.Object[T, O]
+	w *world
+}
+
+func handle[T any, O interface {
+	*T
+	client.Object
+}](w *world, obj O) object[T, O] {
+	return object[T, O]{harness.Object[T, O]{World: w.World.World, Obj: obj}, w}
 }

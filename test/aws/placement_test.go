@@ -24,7 +24,7 @@ func (m *machine) inZone(zone string) *machine {
 	return m
 }
 
-func (all calls) subnets() []string {
+func subnetsTried(all calls) []string {
 	return each(all.of("RunInstances"), func(c sandbox.Call) string { return c.Params.Get("NetworkInterface.1.SubnetId") })
 }
 
@@ -72,8 +72,8 @@ func TestOnlyAMachineWithoutAZoneLeavesAFullOne(t *testing.T) {
 	subnet := c.subnet("private", zoneA).ResourceID
 	since := w.record()
 	bound := []*machine{c.draftMachine("by-zone", "").inZone(zoneA).create(), c.draftMachine("by-subnet", "subnet: {id: "+subnet+"}").create()}
-	w.eventually("the machines have tried again", func() bool { return len(since().subnets()) >= 4 })
-	equal(w, "subnets tried", slices.Compact(since().subnets()), []string{subnet})
+	w.eventually("the machines have tried again", func() bool { return len(subnetsTried(since())) >= 4 })
+	equal(w, "subnets tried", slices.Compact(subnetsTried(since())), []string{subnet})
 	w.account.SetCapacity(zoneA, "t3.large", true)
 	for _, m := range bound {
 		equal(w, "the zone of "+m.obj.Name, m.ready().zone(), zoneA)
@@ -89,7 +89,7 @@ func TestAMachineBacksOffOnceEveryCandidateHasRefused(t *testing.T) {
 	m := c.draftMachine("a", "").create()
 	m.awaitFailure("no room for t3.large", "all 2 candidates have refused")
 	time.Sleep(time.Second)
-	if tries := len(calls(w.account.Calls()).subnets()); tries > 4 {
+	if tries := len(subnetsTried(w.account.Calls())); tries > 4 {
 		t.Errorf("%d launches were tried, without a pause", tries)
 	}
 	w.account.SetCapacity(zoneA, "t3.large", true)
@@ -103,8 +103,8 @@ func TestAControlPlaneMachineStaysWithinReachOfItsLoadBalancer(t *testing.T) {
 	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneB)
 	w.account.SetCapacity(zoneA, "t3.large", false)
 	c.draftMachine("head", byTier).inControlPlane().create()
-	w.eventually("the machine has tried again", func() bool { return len(calls(w.account.Calls()).subnets()) >= 2 })
-	equal(w, "subnets tried", slices.Compact(calls(w.account.Calls()).subnets()), tier[:1])
+	w.eventually("the machine has tried again", func() bool { return len(subnetsTried(w.account.Calls())) >= 2 })
+	equal(w, "subnets tried", slices.Compact(subnetsTried(w.account.Calls())), tier[:1])
 	c.draftMachine("far", byTier).inControlPlane().inZone(zoneB).create().awaitFailure("covers "+zoneA, tier[1])
 	equal(w, "the zone of a worker", c.machine("hand", byTier).zone(), zoneB)
 }
@@ -128,14 +128,14 @@ func TestARefusalAfterALostReplyDoesNotMoveAMachine(t *testing.T) {
 	w.eventually("the machine has tried again", func() bool { return launches.Load() >= 3 })
 	w.account.SetLag(0)
 	equal(w, "instances", w.ids("instance"), []string{m.ready().instanceID()})
-	equal(w, "subnets tried", slices.Compact(calls(w.account.Calls()).subnets()), []string{c.subnet("private", zoneA).ResourceID})
+	equal(w, "subnets tried", slices.Compact(subnetsTried(w.account.Calls())), []string{c.subnet("private", zoneA).ResourceID})
 }
 
 func TestAMachineMovesOnceALostLaunchIsRuledOut(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(overTwoZones)
 	w.account.SetCapacity(zoneA, "t3.large", false)
-	w.crashAt(write{"RunInstances", 1})
+	w.crashAt(harness.Write{Action: "RunInstances", Nth: 1})
 	m := c.machine("a", "")
 	equal(w, "the zone", m.zone(), zoneB)
 	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})

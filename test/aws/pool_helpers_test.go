@@ -42,7 +42,7 @@ func (c *cluster) draftPool(name, spec string) *pool {
 	p.core.Spec.Template.Spec = clusterv1.MachineSpec{
 		ClusterName: c.core.Name, Version: "v1.33.0", InfrastructureRef: infraRef("AWSMachinePool", name), Bootstrap: clusterv1.Bootstrap{DataSecretName: &name},
 	}
-	p.w, p.obj = w, &infrav1.AWSMachinePool{ObjectMeta: w.meta(name)}
+	p.object = handle(w, &infrav1.AWSMachinePool{ObjectMeta: w.meta(name)})
 	p.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
 	overlay(w, &p.obj.Spec, `{minSize: 1, maxSize: 5, awsLaunchTemplate: {instanceType: t3.large}}`)
 	overlay(w, &p.obj.Spec, spec)
@@ -113,7 +113,7 @@ func (p *pool) machines() []infrav1.AWSMachine {
 // member returns a handle on one of the pool's AWSMachines.
 func (p *pool) member(at int) *machine {
 	m := &machine{}
-	m.w, m.obj = p.w, &p.machines()[at]
+	m.object = handle(p.w, &p.machines()[at])
 	return m
 }
 

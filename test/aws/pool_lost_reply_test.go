@@ -47,17 +47,13 @@ func TestLosingTheReplyToAnyWriteOfAPoolChangesNothing(t *testing.T) {
 		w.account.SetLag(settle * 3 / 4)
 		equal(w, "the cloud before the deletion", livePool(c), want)
 	})
-	for _, lost := range numbered(ofPools) {
-		t.Run(fmt.Sprintf("%s-%d", lost.action, lost.nth), func(t *testing.T) {
+	harness.LoseEachReply(t, ofPools, func(t *testing.T, lost harness.Write) func() bool {
 			w := newWorld(t, withWiderPolicy)
 			c := w.cluster("")
 			came := w.crashAt(lost)
 			equal(w, "the cloud before the deletion", livePool(c), want)
-			if !came() {
-				t.Error("this run never made the write, so it proves nothing")
-			}
-		})
-	}
+return came
+})
 }
 
 func containsAny(text string, words ...string) bool {

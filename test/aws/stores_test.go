@@ -59,7 +59,7 @@ func TestBootstrapDataGoesThroughParameterStore(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster("").draftMachine("a", `cloudInit: {secureSecretsBackend: ssm-parameter-store}`).withLargeData()
 	want := m.bootstrap.StringData["value"]
-	w.crashAt(write{"PutParameter", 2})
+	w.crashAt(harness.Write{Action: "PutParameter", Nth: 2})
 	noted := m.create().ready().obj.Spec.CloudInit
 
 	var encoded string
@@ -124,9 +124,9 @@ func TestIgnitionWithoutABucketSaysSo(t *testing.T) {
 func TestAPresignedURLSurvivesARetryAndIsKeptSecret(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster(readByURL).draftMachine("a", "ignition: {}")
-	w.disturb(write{"RunInstances", 1}, sandbox.Fault{LoseReply: true, After: func() {
+	w.disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
 		time.Sleep(time.Second) // A signature holds the time to the second.
-		w.disturb(write{"RunInstances", 1}, sandbox.Fault{After: func() { w.account.SetLag(0) }})
+		w.disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{After: func() { w.account.SetLag(0) }})
 	}})
 	w.account.SetLag(forever)
 	m.create().ready()
@@ -140,7 +140,7 @@ func TestAPresignedURLSurvivesARetryAndIsKeptSecret(t *testing.T) {
 	}
 	equal(w, "the URL's lifetime", source.Query().Get("X-Amz-Expires"), "3600")
 	equal(w, "the object", w.objectData(strings.TrimPrefix(source.Path, "/"+dataBucket+"/")), bootstrapData)
-	if seen := fmt.Sprint(string(engine.Choose(m.obj)), w.events(), w.log.all()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
+	if seen := fmt.Sprint(string(engine.Choose(m.obj)), w.events(), w.Logged()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
 		t.Error("the signature is in the AWSMachine, an event or the log")
 	}
 }

@@ -18,7 +18,7 @@ type machineTemplate struct {
 func (w *world) draftTemplate(name, spec string) *machineTemplate {
 	w.Helper()
 	t := &machineTemplate{}
-	t.w, t.obj = w, &infrav1.AWSMachineTemplate{ObjectMeta: w.meta(name)}
+	t.object = handle(w, &infrav1.AWSMachineTemplate{ObjectMeta: w.meta(name)})
 	overlay(w, &t.obj.Spec.Template.Spec, spec)
 	return t
 }

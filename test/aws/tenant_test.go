@@ -86,7 +86,7 @@ func idsIn(account *sandbox.Account, kind string) []string {
 // wantUnsaid requires that no log line, event or object's report holds any of the words.
 func (w *world) wantUnsaid(words ...string) {
 	w.Helper()
-	said := append(each(w.events(), func(e corev1.Event) string { return e.Message }), w.log.all()...)
+	said := append(each(w.events(), func(e corev1.Event) string { return e.Message }), w.Logged()...)
 	for _, report := range w.reports {
 		said = append(said, report())
 	}

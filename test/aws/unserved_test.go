@@ -27,7 +27,7 @@ func TestObjectsOfEKSAndROSAAreLeftAlone(t *testing.T) {
 	before := w.versions()
 	w.start()
 	lines := func(words ...string) []string {
-		return where(w.log.all(), func(line string) bool { return containsAll(line, append(words, "EKS and ROSA are not served")...) })
+		return where(w.Logged(), func(line string) bool { return containsAll(line, append(words, "EKS and ROSA are not served")...) })
 	}
 	w.eventually("each object has had a pass", func() bool { return len(lines()) >= len(owners) })
 	for _, c := range []string{"eks", "rosa-plane"} {

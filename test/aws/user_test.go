@@ -27,35 +27,6 @@ const (
 	providerTag = "kubernetes.io/cluster/demo"
 )
 
-func (w *world) item(id string) sandbox.Item {
-	w.Helper()
-	return only(w, "live resource "+id, where(w.account.Inventory(), func(i sandbox.Item) bool { return i.ID == id }))
-}
-
-// tagsOf leaves out Capstan's own tags.
-func (w *world) tagsOf(id string) tags {
-	w.Helper()
-	all := w.item(id).Tags
-	maps.DeleteFunc(all, func(key, _ string) bool { return strings.HasPrefix(key, "capstan:") })
-	return all
-}
-
-func (w *world) tag(id string, set tags) {
-	w.Helper()
-	call(w, w.ec2.CreateTags, ec2.CreateTagsInput{Resources: []string{id}, Tags: ec2Tags(set)})
-}
-
-func ec2Tags(set tags) (list []types.Tag) {
-	for key, value := range set {
-		list = append(list, types.Tag{Key: &key, Value: &value})
-	}
-	return list
-}
-
-func filter(name string, values ...string) []types.Filter {
-	return []types.Filter{{Name: &name, Values: values}}
-}
-
 func (m *machine) instance() types.Instance {
 	m.w.Helper()
 	out := call(m.w, m.w.ec2.DescribeInstances, ec2.DescribeInstancesInput{InstanceIds: []string{m.instanceID()}})

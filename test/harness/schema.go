@@ -1,7 +1,9 @@
-package aws_test
+package harness
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strings"
 	"sync"
 
@@ -14,9 +16,39 @@ import (
 
 type fieldSchema = apiextensionsv1.JSONSchemaProps
 
-// specSchemas returns the schema of each kind's spec, as the manifests install it.
-var specSchemas = sync.OnceValue(func() map[string]fieldSchema {
-	schemas := map[string]fieldSchema{}
+// Fields are the spec fields of a set of kinds. Each must be set by a test, or be listed in docs/compatibility.md.
+type Fields struct {
+	// Group and KindPrefix choose the kinds among the CRDs that the manifests install.
+	Group, KindPrefix string
+	// Shared lists the endings of fields that one mechanism serves, so that a test of one counts for all.
+	Shared []string
+
+	once    sync.Once
+	version string
+	specs   map[string]fieldSchema
+}
+
+// Kinds returns the names of the kinds, sorted.
+func (f *Fields) Kinds() []string { return slices.Sorted(maps.Keys(f.schemas())) }
+
+// mechanism returns the name under which a field counts as set.
+func (f *Fields) mechanism(field string) string {
+	for _, ending := range f.Shared {
+		if strings.HasSuffix(field, ending) {
+			return ending
+		}
+	}
+	return field
+}
+
+// schemas returns the schema of each kind's spec.
+func (f *Fields) schemas() map[string]fieldSchema {
+	f.once.Do(f.load)
+	return f.specs
+}
+
+func (f *Fields) load() {
+	f.specs = map[string]fieldSchema{}
 	for document := range strings.SplitSeq(string(config.Manifests()), "\n---\n") {
 		if !strings.Contains(document, "\nkind: CustomResourceDefinition\n") {
 			continue
@@ -24,13 +56,13 @@ var specSchemas = sync.OnceValue(func() map[string]fieldSchema {
 		var crd apiextensionsv1.CustomResourceDefinition
 		utilruntime.Must(yaml.Unmarshal([]byte(document), &crd))
 		for _, version := range crd.Spec.Versions {
-			if version.Storage {
-				schemas[crd.Spec.Names.Kind] = version.Schema.OpenAPIV3Schema.Properties["spec"]
+			if version.Storage && crd.Spec.Group == f.Group && strings.HasPrefix(crd.Spec.Names.Kind, f.KindPrefix) {
+				f.version = version.Name
+				f.specs[crd.Spec.Names.Kind] = version.Schema.OpenAPIV3Schema.Properties["spec"]
 			}
 		}
 	}
-	return schemas
-})
+}
 
 // fieldName gives a template's field the name of the field that it becomes.
 func fieldName(path string) string {
@@ -88,6 +120,9 @@ func visitLeaves(path string, s fieldSchema, value any, visit func(name string, 
 func withSample(s fieldSchema, value any, path []string) any {
 	switch {
 	case s.Items != nil:
+		if list, _ := value.([]any); len(list) > 0 {
+			return append([]any{withSample(*s.Items.Schema, list[0], path)}, list[1:]...)
+		}
 		return []any{withSample(*s.Items.Schema, nil, path)}
 	case s.AdditionalProperties != nil:
 		return map[string]any{"sample": withSample(*s.AdditionalProperties.Schema, nil, path)}
@@ -105,6 +140,10 @@ func withSample(s fieldSchema, value any, path []string) any {
 		return object
 	case len(s.Enum) > 0:
 		return s.Enum[0]
+	case s.Format == "date-time":
+		return "2100-01-01T00:00:00Z"
+	case s.Type == "number":
+		return 1.0
 	case s.Type == "boolean":
 		return true
 	case s.Type == "integer":

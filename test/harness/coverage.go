@@ -1,4 +1,4 @@
-package aws_test
+package harness
 
 import (
 	"context"
@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	utilruntime "k8s.io/apimachinery/pkg/util/runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 )
@@ -23,6 +24,7 @@ var alwaysCheckFields = flag.Bool("fields", false, "list the spec fields that no
 // filled it in, and the test only sends it back.
 type fieldRecorder struct {
 	client.Client
+	fields *Fields
 	// set holds field names, shown holds shownValues, and looked holds the generations that shown covers.
 	set, shown, looked sync.Map
 }
@@ -41,8 +43,11 @@ func (r *fieldRecorder) Get(ctx context.Context, key client.ObjectKey, obj clien
 }
 
 func (r *fieldRecorder) Create(ctx context.Context, obj client.Object, opts ...client.CreateOption) error {
-	// Encoding a struct spells out zeros that nobody chose.
-	sent := slices.DeleteFunc(r.valuesIn(obj, encode(obj)), func(v shownValue) bool { return reflect.ValueOf(v.value).IsZero() })
+	sent := r.valuesIn(obj, encode(obj))
+	if _, verbatim := obj.(runtime.Unstructured); !verbatim {
+		// Encoding a struct spells out zeros that nobody chose.
+		sent = slices.DeleteFunc(sent, func(v shownValue) bool { return reflect.ValueOf(v.value).IsZero() })
+	}
 	err := r.Client.Create(ctx, obj, opts...)
 	if err == nil && !slices.Contains(new(client.CreateOptions).ApplyOptions(opts).DryRun, metav1.DryRunAll) {
 		r.noteSet(obj, sent)
@@ -66,7 +71,7 @@ func (r *fieldRecorder) Patch(ctx context.Context, obj client.Object, patch clie
 func (r *fieldRecorder) noteSet(reply client.Object, sent []shownValue) {
 	for _, v := range sent {
 		if _, echoed := r.shown.Load(v); !echoed {
-			r.set.Store(v.field, true)
+			r.set.Store(r.fields.mechanism(v.field), true)
 		}
 	}
 	r.noteShown(reply)
@@ -83,9 +88,9 @@ func (r *fieldRecorder) noteShown(obj client.Object) {
 // valuesIn returns the spec's leaves in a document about obj. A JSON patch has none.
 func (r *fieldRecorder) valuesIn(obj client.Object, document []byte) (values []shownValue) {
 	kind, err := r.GroupVersionKindFor(obj)
-	schema, ours := specSchemas()[kind.Kind]
+	schema, ours := r.fields.schemas()[kind.Kind]
 	var parsed struct{ Spec any }
-	if err == nil && ours && json.Unmarshal(document, &parsed) == nil {
+	if err == nil && ours && kind.Group == r.fields.Group && json.Unmarshal(document, &parsed) == nil {
 		visitLeaves(kind.Kind+".spec", schema, parsed.Spec, func(field string, value any) {
 			values = append(values, shownValue{obj.GetNamespace(), field, value})
 		})
@@ -105,14 +110,14 @@ func (r *fieldRecorder) check() error {
 	if !*alwaysCheckFields && (testing.Short() || slices.ContainsFunc([]string{"test.run", "test.skip", "test.list"}, given)) {
 		return nil
 	}
-	listed, err := listedFields(refusedHeading, withoutEffectHeading)
+	listed, err := r.fields.listed(refusedHeading, withoutEffectHeading)
 	if err != nil {
 		return err
 	}
 	var missed []string
-	for kind, schema := range specSchemas() {
-		missed = append(missed, where(leavesOf(kind+".spec", schema), func(field string) bool {
-			_, set := r.set.Load(field)
+	for kind, schema := range r.fields.schemas() {
+		missed = append(missed, Where(leavesOf(kind+".spec", schema), func(field string) bool {
+			_, set := r.set.Load(r.fields.mechanism(field))
 			return !set && !slices.ContainsFunc(listed, func(entry string) bool { return strings.HasPrefix(field+".", entry+".") })
 		})...)
 	}

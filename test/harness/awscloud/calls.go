@@ -1,0 +1,55 @@
+package awscloud
+
+import (
+	"sync/atomic"
+
+	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+)
+
+// Calls are a manager's calls, oldest first.
+type Calls []sandbox.Call
+
+// Record returns a function that lists the manager's calls from now on.
+func (w *World) Record() func() Calls {
+	start := len(w.Account.Calls())
+	return func() Calls { return w.Account.Calls()[start:] }
+}
+
+// Of returns the calls of one action.
+func (all Calls) Of(action string) Calls {
+	return harness.Where(all, func(c sandbox.Call) bool { return c.Action == action })
+}
+
+// Writes returns the actions of the calls that would change something.
+func (all Calls) Writes() []string {
+	return harness.Each(harness.Where(all, func(c sandbox.Call) bool { return c.Write }), func(c sandbox.Call) string { return c.Action })
+}
+
+// Disturb gives one write a fault, and returns a function that reports whether that write has come.
+func (w *World) Disturb(target harness.Write, fault sandbox.Fault) (came func() bool) {
+	var seen atomic.Int32
+	w.Account.Intercept(func(c sandbox.Call) sandbox.Fault {
+		if c.Action == target.Action && seen.Add(1) == target.Nth {
+			return fault
+		}
+		return sandbox.Fault{}
+	})
+	return func() bool { return seen.Load() >= target.Nth }
+}
+
+// CrashAt lets a write take effect, and crashes the manager before it hears of that.
+func (w *World) CrashAt(target harness.Write) (came func() bool) {
+	return w.Disturb(target, sandbox.Fault{LoseReply: true, After: w.Crash})
+}
+
+// Refuse fails every call of an action with an error code, until the function that it returns is called.
+func (w *World) Refuse(action, code string) (relent func()) {
+	w.Account.Intercept(func(c sandbox.Call) sandbox.Fault {
+		if c.Action == action {
+			return sandbox.Fault{Code: code}
+		}
+		return sandbox.Fault{}
+	})
+	return func() { w.Account.Intercept(nil) }
+}

@@ -1,0 +1,86 @@
+package harness
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync/atomic"
+
+	"k8s.io/client-go/rest"
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/capstan-infra/capstan/internal/manager"
+)
+
+const serviceAccount = "system:serviceaccount:capa-system:capa-controller-manager"
+
+// process is one run of a manager.
+type process struct {
+	// cut keeps its requests from leaving, so that it can no more tidy up than a killed process could.
+	cut    atomic.Bool
+	end    func()
+	passes passLog
+}
+
+// wire is a process's connection to the API server or the cloud.
+type wire struct {
+	*process
+	next http.RoundTripper
+}
+
+func (w wire) RoundTrip(r *http.Request) (*http.Response, error) {
+	if w.cut.Load() {
+		return nil, errors.New("the process has crashed")
+	}
+	return w.next.RoundTrip(r)
+}
+
+// Start runs a manager with the rights that the manifests give it.
+func (w *World) Start() {
+	p := &process{}
+	throughProcess := func(next http.RoundTripper) http.RoundTripper { return wire{p, next} }
+	options := w.Options
+	disconnect := w.cloud.Connect(&options, throughProcess)
+	config := rest.CopyConfig(APIServer)
+	config.Impersonate.UserName = serviceAccount
+	config.Wrap(throughProcess)
+
+	ctx, cancel := context.WithCancel(ctrl.LoggerInto(context.Background(), w.logger(p)))
+	done := make(chan struct{})
+	p.end = func() {
+		cancel()
+		<-done
+		disconnect()
+	}
+	w.process.Store(p)
+	go func() {
+		defer close(done)
+		if err := manager.Run(ctx, config, options); !p.cut.Load() {
+			w.Errorf("the manager ended by itself: %v", err)
+		}
+	}()
+}
+
+// Crash cuts the manager off at once. Any goroutine may call it. The test's next wait starts a new manager.
+func (w *World) Crash() {
+	if p := w.process.Load(); p != nil {
+		p.cut.Store(true)
+	}
+}
+
+// Stop kills the manager, which stays down until Start.
+func (w *World) Stop() {
+	w.Crash()
+	if p := w.process.Swap(nil); p != nil {
+		p.end()
+	}
+}
+
+// Running reports whether the manager has been started, and not stopped since.
+func (w *World) Running() bool { return w.process.Load() != nil }
+
+// Restart kills the manager and starts another.
+func (w *World) Restart() {
+	w.Stop()
+	w.Start()
+}
