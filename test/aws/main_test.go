@@ -39,7 +39,7 @@ func newSerialWorld(t *testing.T, changes ...func(*awscloud.Setup)) *world {
 }
 
 func asCAPA(s *awscloud.Setup) {
-	s.Cloud.StockPolicy = true
+	s.Cloud.StockPolicy, s.Manager.EC2Kinds = true, false
 }
 
 // neighbour returns another namespace, with a manager of its own, in the same AWS account.

@@ -9,7 +9,7 @@ import (
 	"github.com/go-logr/logr/funcr"
 )
 
-// passLevel is the verbosity at which controller-runtime tells of the start and the end of each pass.
+// passLevel is the verbosity at which controller-runtime tells of the end of each pass.
 const passLevel = 5
 
 // logBuffer holds what a world's managers logged while they were alive.
@@ -36,25 +36,18 @@ func (w *World) logger(p *process) logr.Logger {
 	return logr.New(passSink{LogSink: text.GetSink(), passes: &p.passes})
 }
 
-// Pass is a manager's latest pass over an object.
-type Pass struct {
-	// Ended is zero while the pass is under way, and before the first.
-	Ended time.Time
-	// Next is how much later it asked for another. It is zero if it asked for none, or failed.
-	Next time.Duration
-}
-
-// passLog holds a Pass for each object's name.
+// passLog holds, by an object's name, when its last whole pass began.
 type passLog struct{ sync.Map }
 
-// LastPass returns the running manager's latest pass over an object of that name, whatever its kind.
-func (w *World) LastPass(name string) Pass {
-	if p := w.process.Load(); p != nil {
-		if pass, ok := p.passes.Load(name); ok {
-			return pass.(Pass)
-		}
+// PassedSince reports whether the running manager has made a whole pass since then over an object of that name,
+// whatever its kind.
+func (w *World) PassedSince(name string, then time.Time) bool {
+	p := w.process.Load()
+	if p == nil {
+		return false
 	}
-	return Pass{}
+	began, ok := p.passes.Load(name)
+	return ok && began.(time.Time).After(then)
 }
 
 // passSink follows passes through the log, since a pass that changes nothing shows nowhere else.
@@ -62,6 +55,7 @@ type passSink struct {
 	logr.LogSink
 	passes *passLog
 	object string
+	began  time.Time
 }
 
 func (s passSink) Enabled(level int) bool { return level == 0 || level == passLevel }
@@ -77,19 +71,19 @@ func (s passSink) WithValues(pairs ...any) logr.LogSink {
 			s.object = name
 		}
 	}
-	s.LogSink = s.LogSink.WithValues(pairs...)
+	// Each pass gets a logger of its own.
+	s.LogSink, s.began = s.LogSink.WithValues(pairs...), time.Now()
 	return s
 }
 
 func (s passSink) Info(level int, message string, pairs ...any) {
-	delay, requeued := strings.CutPrefix(message, "Reconcile done, requeueing after ")
-	switch {
-	case level == 0:
+	if level == 0 {
 		s.LogSink.Info(level, message, pairs...)
-	case message == "Reconciling":
-		s.passes.Store(s.object, Pass{})
-	case requeued, message == "Reconcile successful":
-		next, _ := time.ParseDuration(delay)
-		s.passes.Store(s.object, Pass{Ended: time.Now(), Next: next})
+		return
+	}
+	// A pass that only waits for the cache asks for another at once.
+	next, _ := time.ParseDuration(strings.TrimPrefix(message, "Reconcile done, requeueing after "))
+	if next > PollTick || message == "Reconcile successful" {
+		s.passes.Store(s.object, s.began)
 	}
 }
