@@ -12,20 +12,22 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const apiListener = "TCP 6443 to ipv4 6443, check TCP:6443 5/4/2/6"
 
 func (w *world) balancerNamed(name string) elbtypes.LoadBalancer {
 	w.Helper()
-	return call(w, w.elb.DescribeLoadBalancers, elbv2.DescribeLoadBalancersInput{Names: []string{name}}).LoadBalancers[0]
+	return awscloud.Call(w, w.ELB.DescribeLoadBalancers, elbv2.DescribeLoadBalancersInput{Names: []string{name}}).LoadBalancers[0]
 }
 
 // listenersOf describes each listener of a network load balancer, with its health check.
 func (w *world) listenersOf(name string) (lines []string) {
-	groups := call(w, w.elb.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{}).TargetGroups
-	for _, l := range call(w, w.elb.DescribeListeners, elbv2.DescribeListenersInput{LoadBalancerArn: w.balancerNamed(name).LoadBalancerArn}).Listeners {
-		for _, g := range where(groups, func(g elbtypes.TargetGroup) bool { return *g.TargetGroupArn == *l.DefaultActions[0].TargetGroupArn }) {
+	groups := awscloud.Call(w, w.ELB.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{}).TargetGroups
+	for _, l := range awscloud.Call(w, w.ELB.DescribeListeners, elbv2.DescribeListenersInput{LoadBalancerArn: w.balancerNamed(name).LoadBalancerArn}).Listeners {
+		for _, g := range harness.Where(groups, func(g elbtypes.TargetGroup) bool { return *g.TargetGroupArn == *l.DefaultActions[0].TargetGroupArn }) {
 			lines = append(lines, fmt.Sprintf("%s %d to %s %d, check %s:%s%s %d/%d/%d/%d", l.Protocol, *l.Port, g.IpAddressType, *g.Port,
 				g.HealthCheckProtocol, *g.HealthCheckPort, aws.ToString(g.HealthCheckPath),
 				*g.HealthCheckIntervalSeconds, *g.HealthCheckTimeoutSeconds, *g.HealthyThresholdCount, *g.UnhealthyThresholdCount))
@@ -36,17 +38,17 @@ func (w *world) listenersOf(name string) (lines []string) {
 
 func (w *world) awaitListeners(name string, want ...string) {
 	w.Helper()
-	eventuallyEqual(w, "the listeners of "+name, func() []string { return w.listenersOf(name) }, want)
+	harness.EventuallyEqual(w, "the listeners of "+name, func() []string { return w.listenersOf(name) }, want)
 }
 
 // attributesOf lists the attributes of a network load balancer and of its target groups, like "key=value".
 func (w *world) attributesOf(name string) (lines []string) {
 	arn := w.balancerNamed(name).LoadBalancerArn
-	for _, a := range call(w, w.elb.DescribeLoadBalancerAttributes, elbv2.DescribeLoadBalancerAttributesInput{LoadBalancerArn: arn}).Attributes {
+	for _, a := range awscloud.Call(w, w.ELB.DescribeLoadBalancerAttributes, elbv2.DescribeLoadBalancerAttributesInput{LoadBalancerArn: arn}).Attributes {
 		lines = append(lines, *a.Key+"="+*a.Value)
 	}
-	for _, g := range call(w, w.elb.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{LoadBalancerArn: arn}).TargetGroups {
-		for _, a := range call(w, w.elb.DescribeTargetGroupAttributes, elbv2.DescribeTargetGroupAttributesInput{TargetGroupArn: g.TargetGroupArn}).Attributes {
+	for _, g := range awscloud.Call(w, w.ELB.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{LoadBalancerArn: arn}).TargetGroups {
+		for _, a := range awscloud.Call(w, w.ELB.DescribeTargetGroupAttributes, elbv2.DescribeTargetGroupAttributesInput{TargetGroupArn: g.TargetGroupArn}).Attributes {
 			lines = append(lines, *a.Key+"="+*a.Value)
 		}
 	}
@@ -58,18 +60,18 @@ func TestASecondBalancerServesTheSameMachines(t *testing.T) {
 	c := w.cluster(`
 		controlPlaneLoadBalancer: {name: outer, disableHostsRewrite: true}
 		secondaryControlPlaneLoadBalancer: {name: inner, loadBalancerType: nlb, scheme: internal, disableHostsRewrite: true}`)
-	inner, status := w.balancerNamed("inner"), c.obj.Status.Network.SecondaryAPIServerELB
-	equal(w, "the scheme", inner.Scheme, elbtypes.LoadBalancerSchemeEnumInternal)
-	equal(w, "subnets", subnetsOf(inner), []string{c.subnet("private", zoneA).ResourceID})
-	equal(w, "listeners", w.listenersOf("inner"), []string{apiListener})
-	equal(w, "the status", []string{status.Name, status.ARN, status.DNSName}, []string{"inner", *inner.LoadBalancerArn, *inner.DNSName})
-	equal(w, "the endpoint", c.obj.Spec.ControlPlaneEndpoint.Host, *w.balancerNamed("outer").DNSName)
+	inner, status := w.balancerNamed("inner"), c.Obj.Status.Network.SecondaryAPIServerELB
+	harness.Equal(w, "the scheme", inner.Scheme, elbtypes.LoadBalancerSchemeEnumInternal)
+	harness.Equal(w, "subnets", subnetsOf(inner), []string{c.subnet("private", zoneA).ResourceID})
+	harness.Equal(w, "listeners", w.listenersOf("inner"), []string{apiListener})
+	harness.Equal(w, "the status", []string{status.Name, status.ARN, status.DNSName}, []string{"inner", *inner.LoadBalancerArn, *inner.DNSName})
+	harness.Equal(w, "the endpoint", c.Obj.Spec.ControlPlaneEndpoint.Host, *w.balancerNamed("outer").DNSName)
 
 	m := c.draftMachine("a", "").inControlPlane().create().ready()
-	equal(w, "targets", w.targets(), []string{m.instanceID(), m.instanceID()})
+	harness.Equal(w, "targets", w.targets(), []string{m.instanceID(), m.instanceID()})
 	m.drain()
-	eventuallyEqual(w, "targets during the drain", w.targets, nil)
-	m.remove()
+	harness.EventuallyEqual(w, "targets during the drain", w.targets, nil)
+	m.Remove()
 	c.leave()
 }
 
@@ -78,9 +80,9 @@ func TestASecondBalancerWithEveryFieldIsAddedLater(t *testing.T) {
 	c := w.cluster(`
 		network: {vpc: {availabilityZoneUsageLimit: 2}}
 		controlPlaneLoadBalancer: {name: inner, scheme: internal}`)
-	endpoint := c.obj.Spec.ControlPlaneEndpoint
+	endpoint := c.Obj.Spec.ControlPlaneEndpoint
 	extra := w.addGroup(c.vpcID(), "extra", nil)
-	c.patch(fmt.Sprintf(`spec:
+	c.Patch(fmt.Sprintf(`spec:
 		secondaryControlPlaneLoadBalancer:
 			name: outer
 			loadBalancerType: nlb
@@ -97,22 +99,22 @@ func TestASecondBalancerWithEveryFieldIsAddedLater(t *testing.T) {
 				- {description: office, protocol: tcp, fromPort: 6443, toPort: 6443, cidrBlocks: [192.0.2.0/24], ipv6CidrBlocks: ["2001:db8::/32"]}
 				- {description: groups, protocol: tcp, fromPort: 1, toPort: 2, sourceSecurityGroupIds: [%[1]s], sourceSecurityGroupRoles: [node]}
 				- {description: hairpin, protocol: tcp, fromPort: 6443, toPort: 6443, natGatewaysIPsSource: true}`, extra))
-	c.await("has the second load balancer", func() bool { return len(c.obj.Status.Network.SecondaryAPIServerELB.ELBListeners) > 0 })
+	c.Await("has the second load balancer", func() bool { return len(c.Obj.Status.Network.SecondaryAPIServerELB.ELBListeners) > 0 })
 	c.awaitReady()
 	outer := w.balancerNamed("outer")
-	equal(w, "the scheme", outer.Scheme, elbtypes.LoadBalancerSchemeEnumInternetFacing)
-	equal(w, "subnets", subnetsOf(outer), []string{c.subnet("public", zoneB).ResourceID})
-	equal(w, "groups", outer.SecurityGroups, []string{c.groupID("apiserver-lb"), extra})
+	harness.Equal(w, "the scheme", outer.Scheme, elbtypes.LoadBalancerSchemeEnumInternetFacing)
+	harness.Equal(w, "subnets", subnetsOf(outer), []string{c.subnet("public", zoneB).ResourceID})
+	harness.Equal(w, "groups", outer.SecurityGroups, []string{c.groupID("apiserver-lb"), extra})
 	w.awaitListeners("outer", "TCP 6443 to ipv4 6443, check HTTPS:6443/readyz 20/8/3/4")
 	w.awaitListeners("inner", apiListener)
 	for _, on := range []string{"load_balancing.cross_zone.enabled=true", "preserve_client_ip.enabled=true"} {
-		equal(w, on+" on outer and inner", []bool{slices.Contains(w.attributesOf("outer"), on), slices.Contains(w.attributesOf("inner"), on)}, []bool{true, false})
+		harness.Equal(w, on+" on outer and inner", []bool{slices.Contains(w.attributesOf("outer"), on), slices.Contains(w.attributesOf("inner"), on)}, []bool{true, false})
 	}
 	c.awaitRules("apiserver-lb", append(c.natRules("tcp 6443-6443 from %s/32: hairpin"), "tcp 6443-6443 from 10.0.0.0/16: Kubernetes API",
 		"tcp 6443-6443 from 192.0.2.0/24: office", "tcp 6443-6443 from 2001:db8::/32: office", "tcp 1-2 from extra: groups", "tcp 1-2 from demo-node: groups")...)
 	c.awaitRules("lb", "tcp 6443-6443 from 10.0.0.0/16: "+nlbRule, "tcp 6443-6443 from 0.0.0.0/0: "+nlbRule)
-	equal(w, "the endpoint", c.obj.Spec.ControlPlaneEndpoint, endpoint)
-	equal(w, "the failure domain that only the first covers", c.obj.Status.FailureDomains[zoneA].ControlPlane, true)
+	harness.Equal(w, "the endpoint", c.Obj.Spec.ControlPlaneEndpoint, endpoint)
+	harness.Equal(w, "the failure domain that only the first covers", c.Obj.Status.FailureDomains[zoneA].ControlPlane, true)
 	w.resync()
 }
 
@@ -124,19 +126,19 @@ func TestAdditionalListenersFollowTheSpec(t *testing.T) {
 		plainListener   = "TCP 9345 to ipv4 9345, check TCP:9345 5/4/2/6"
 		extraRule       = "tcp %d-%[1]d from 10.0.0.0/16: Allow NLB traffic to the control plane instances on port %[1]d."
 	)
-	w := newWorld(t, func(s *setup) { s.cloud.StockPolicy = false }) // It cannot edit a health check.
+	w := newWorld(t, func(s *awscloud.Setup) { s.Cloud.StockPolicy = false }) // It cannot edit a health check.
 	c := w.cluster(`
 		controlPlaneLoadBalancer: {name: outer, additionalListeners: [` + checked + `]}
 		secondaryControlPlaneLoadBalancer: {name: inner, loadBalancerType: nlb, scheme: internal, additionalListeners: [` + checked + `]}`)
 	m := c.draftMachine("a", "").inControlPlane().create().ready()
 	change := func(listed string, want ...string) {
 		t.Helper()
-		c.patch(fmt.Sprintf(`spec: {controlPlaneLoadBalancer: {additionalListeners: %s}, secondaryControlPlaneLoadBalancer: {additionalListeners: %[1]s}}`, listed))
+		c.Patch(fmt.Sprintf(`spec: {controlPlaneLoadBalancer: {additionalListeners: %s}, secondaryControlPlaneLoadBalancer: {additionalListeners: %[1]s}}`, listed))
 		want = append(want, apiListener)
 		w.awaitListeners("outer", want...)
 		w.awaitListeners("inner", want...)
-		eventuallyEqual(w, "target groups", func() int { return len(w.ids("target-group")) }, 2*len(want))
-		eventuallyEqual(w, "targets", w.targets, slices.Repeat([]string{m.instanceID()}, 2*len(want)))
+		harness.EventuallyEqual(w, "target groups", func() int { return len(w.IDs("target-group")) }, 2*len(want))
+		harness.EventuallyEqual(w, "targets", w.targets, slices.Repeat([]string{m.instanceID()}, 2*len(want)))
 	}
 	change(`[`+checked+`, {port: 9345}]`, checkedListener, plainListener)
 	c.awaitRules("lb", "tcp 6443-6443 from 10.0.0.0/16: "+nlbRule, fmt.Sprintf(extraRule, 8132), fmt.Sprintf(extraRule, 9345))
@@ -144,35 +146,35 @@ func TestAdditionalListenersFollowTheSpec(t *testing.T) {
 	change(`[{port: 9345}]`, plainListener)
 	c.awaitRules("lb", "tcp 6443-6443 from 10.0.0.0/16: "+nlbRule, fmt.Sprintf(extraRule, 9345))
 	w.resync()
-	m.remove()
+	m.Remove()
 	c.leave()
 }
 
 func TestAListenerThatIsDroppedBeforeItsGroupIsKnownLeavesNothing(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
-	before := w.fingerprint()
+	before := w.Fingerprint()
 	made := make(chan struct{})
-	w.disturb(harness.Write{Action: "CreateTargetGroup", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() { w.crash(); close(made) }})
-	c.patch(`spec: {controlPlaneLoadBalancer: {additionalListeners: [{port: 8132}]}}`)
+	w.Disturb(harness.Write{Action: "CreateTargetGroup", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() { w.Crash(); close(made) }})
+	c.Patch(`spec: {controlPlaneLoadBalancer: {additionalListeners: [{port: 8132}]}}`)
 	select {
 	case <-made:
-	case <-time.After(patience):
+	case <-time.After(harness.Patience):
 		t.Fatal("gave up waiting for the target group")
 	}
-	c.patch(`spec: {controlPlaneLoadBalancer: {additionalListeners: null}}`)
-	eventuallyEqual(w, "the cloud", w.fingerprint, before)
+	c.Patch(`spec: {controlPlaneLoadBalancer: {additionalListeners: null}}`)
+	harness.EventuallyEqual(w, "the cloud", w.Fingerprint, before)
 }
 
 func TestIsolatedRegionsGetABalancerWithoutGroups(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(`region: us-iso-east-1`)
-	equal(w, "the load balancer's groups", c.obj.Status.Network.APIServerELB.SecurityGroupIDs, nil)
+	harness.Equal(w, "the load balancer's groups", c.Obj.Status.Network.APIServerELB.SecurityGroupIDs, nil)
 }
 
 func TestAnAdditionalListenerCannotTakeTheAPIServersPort(t *testing.T) {
 	w := newWorld(t)
 	c := w.draftCluster("demo", `controlPlaneLoadBalancer: {additionalListeners: [{port: 6443}]}`).create()
-	c.awaitFalse(infrav1.LoadBalancerReadyCondition, infrav1.LoadBalancerFailedReason, "additionalListeners", "6443")
+	c.AwaitFalse(infrav1.LoadBalancerReadyCondition, infrav1.LoadBalancerFailedReason, "additionalListeners", "6443")
 	c.leave()
 }

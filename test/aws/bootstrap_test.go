@@ -16,31 +16,33 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func (m *machine) userData() []byte {
 	w := m.w
-	out := call(w, w.ec2.DescribeInstanceAttribute, ec2.DescribeInstanceAttributeInput{InstanceId: new(m.instanceID()), Attribute: types.InstanceAttributeNameUserData})
+	out := awscloud.Call(w, w.EC2.DescribeInstanceAttribute, ec2.DescribeInstanceAttributeInput{InstanceId: new(m.instanceID()), Attribute: types.InstanceAttributeNameUserData})
 	data, err := base64.StdEncoding.DecodeString(*out.UserData.Value)
-	w.check(err)
+	w.Check(err)
 	return data
 }
 
 func (w *world) gunzip(packed []byte) string {
 	w.Helper()
 	r, err := gzip.NewReader(bytes.NewReader(packed))
-	w.check(err)
+	w.Check(err)
 	data, err := io.ReadAll(r)
-	w.check(err)
+	w.Check(err)
 	return string(data)
 }
 
 // storedData fetches the bootstrap data as the instance would.
 func (m *machine) storedData() string {
 	var packed []byte
-	for i := range m.obj.Spec.CloudInit.SecretCount {
-		name := fmt.Sprintf("%s-%d", m.obj.Spec.CloudInit.SecretPrefix, i)
-		packed = append(packed, call(m.w, m.w.secrets.GetSecretValue, secretsmanager.GetSecretValueInput{SecretId: &name}).SecretBinary...)
+	for i := range m.Obj.Spec.CloudInit.SecretCount {
+		name := fmt.Sprintf("%s-%d", m.Obj.Spec.CloudInit.SecretPrefix, i)
+		packed = append(packed, awscloud.Call(m.w, m.w.Secrets.GetSecretValue, secretsmanager.GetSecretValueInput{SecretId: &name}).SecretBinary...)
 	}
 	return m.w.gunzip(packed)
 }
@@ -57,19 +59,19 @@ func TestBootstrapDataGoesThroughSecretsManager(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster("").draftMachine("a", `cloudInit: {secureSecretsBackend: secrets-manager}`).withLargeData()
 	want := m.bootstrap.StringData["value"]
-	w.crashAt(harness.Write{Action: "CreateSecret", Nth: 2})
+	w.CrashAt(harness.Write{Action: "CreateSecret", Nth: 2})
 	m.create().ready()
 
-	equal(w, "pieces in the spec", m.obj.Spec.CloudInit.SecretCount, 3)
-	equal(w, "secrets", len(w.ids("secret")), 3)
-	equal(w, "the stored data", m.storedData(), want)
-	equal(w, "a secret's tags", w.tagsOf(w.ids("secret")[0]), tags{"Name": "a", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
+	harness.Equal(w, "pieces in the spec", m.Obj.Spec.CloudInit.SecretCount, 3)
+	harness.Equal(w, "secrets", len(w.IDs("secret")), 3)
+	harness.Equal(w, "the stored data", m.storedData(), want)
+	harness.Equal(w, "a secret's tags", w.TagsOf(w.IDs("secret")[0]), tags{"Name": "a", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
 	stub := string(m.userData())
-	if !containsAll(stub, m.obj.Spec.CloudInit.SecretPrefix, "count=3", region) {
+	if !harness.ContainsAll(stub, m.Obj.Spec.CloudInit.SecretPrefix, "count=3", region) {
 		t.Errorf("the user data does not say where the pieces are:\n%s", stub)
 	}
 	for place, text := range map[string]string{
-		"the user data": stub, "the AWSMachine": string(engine.Choose(m.obj)), "an event": fmt.Sprint(w.events()), "the log": fmt.Sprint(w.Logged()),
+		"the user data": stub, "the AWSMachine": string(engine.Choose(m.Obj)), "an event": fmt.Sprint(w.Events()), "the log": fmt.Sprint(w.Logged()),
 	} {
 		if strings.Contains(text, joinToken) {
 			t.Errorf("%s holds the join token", place)
@@ -77,51 +79,51 @@ func TestBootstrapDataGoesThroughSecretsManager(t *testing.T) {
 	}
 
 	m.join()
-	equal(w, "secrets once the node has joined", w.ids("secret"), nil)
-	equal(w, "pieces in the spec", m.obj.Spec.CloudInit.SecretCount, 0)
+	harness.Equal(w, "secrets once the node has joined", w.IDs("secret"), nil)
+	harness.Equal(w, "pieces in the spec", m.Obj.Spec.CloudInit.SecretCount, 0)
 }
 
 func TestHalfStoredBootstrapDataGoesWithItsMachine(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster("").draftMachine("a", "").withLargeData()
 	w.strand("CreateSecret", func() { m.create() })
-	w.account.SetLag(0)
-	equal(w, "secrets", len(w.ids("secret")), 1)
-	m.delete()
-	w.start()
-	m.awaitGone()
-	equal(w, "secrets", w.ids("secret"), nil)
+	w.Account.SetLag(0)
+	harness.Equal(w, "secrets", len(w.IDs("secret")), 1)
+	m.Delete()
+	w.Start()
+	m.AwaitGone()
+	harness.Equal(w, "secrets", w.IDs("secret"), nil)
 }
 
 func TestARotatedTokenReplacesDataThatNoInstanceHasUsed(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
-	relent := w.refuse("RunInstances", "InsufficientInstanceCapacity")
+	relent := w.Refuse("RunInstances", "InsufficientInstanceCapacity")
 	m := c.draftMachine("a", "").create()
 	m.awaitFailure("InsufficientInstanceCapacity")
-	w.stop()
-	w.patch(m.bootstrap, `stringData: {value: rotated}`)
+	w.Stop()
+	w.Patch(m.bootstrap, `stringData: {value: rotated}`)
 	relent()
-	w.start()
-	equal(w, "the stored data", m.ready().storedData(), "rotated")
-	eventuallyEqual(w, "secrets", func() int { return len(w.ids("secret")) }, 1)
+	w.Start()
+	harness.Equal(w, "the stored data", m.ready().storedData(), "rotated")
+	harness.EventuallyEqual(w, "secrets", func() int { return len(w.IDs("secret")) }, 1)
 }
 
 func TestUserDataOptions(t *testing.T) {
 	const skip = "cloudInit: {insecureSkipSecretsManager: true}\n"
 	w := newWorld(t)
 	c := w.cluster("")
-	equal(w, "plain data", string(c.machine("a", skip).userData()), bootstrapData)
-	equal(w, "uncompressed data", string(c.machine("b", skip+"uncompressedUserData: true").userData()), bootstrapData)
-	equal(w, "compressed data", w.gunzip(c.machine("c", skip+"uncompressedUserData: false").userData()), bootstrapData)
-	equal(w, "secrets", w.ids("secret"), nil)
+	harness.Equal(w, "plain data", string(c.machine("a", skip).userData()), bootstrapData)
+	harness.Equal(w, "uncompressed data", string(c.machine("b", skip+"uncompressedUserData: true").userData()), bootstrapData)
+	harness.Equal(w, "compressed data", w.gunzip(c.machine("c", skip+"uncompressedUserData: false").userData()), bootstrapData)
+	harness.Equal(w, "secrets", w.IDs("secret"), nil)
 
 	m := c.machine("d", "uncompressedUserData: false")
-	if stub := w.gunzip(m.userData()); !strings.Contains(stub, m.obj.Spec.CloudInit.SecretPrefix) {
+	if stub := w.gunzip(m.userData()); !strings.Contains(stub, m.Obj.Spec.CloudInit.SecretPrefix) {
 		t.Errorf("the compressed user data does not say where the pieces are:\n%s", stub)
 	}
 
 	missing := c.draftMachine("e", "")
 	missing.bootstrap.Name = "misnamed"
-	missing.create().awaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForBootstrapDataReason, "Secret e does not exist")
+	missing.create().AwaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForBootstrapDataReason, "Secret e does not exist")
 }

@@ -8,6 +8,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
 )
 
 const (
@@ -36,12 +37,12 @@ func (w *world) cluster(spec string) *cluster {
 // draftCluster returns a cluster that the test may edit before it calls create.
 func (w *world) draftCluster(name, spec string) *cluster {
 	w.Helper()
-	c := &cluster{core: &clusterv1.Cluster{ObjectMeta: w.meta(name)}}
+	c := &cluster{core: &clusterv1.Cluster{ObjectMeta: w.Meta(name)}}
 	c.core.Spec.InfrastructureRef = infraRef("AWSCluster", name)
-	c.object = handle(w, &infrav1.AWSCluster{ObjectMeta: w.meta(name)})
-	c.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: name}
-	overlay(w, &c.obj.Spec, smallCluster)
-	overlay(w, &c.obj.Spec, spec)
+	c.object = handle(w, &infrav1.AWSCluster{ObjectMeta: w.Meta(name)})
+	c.Obj.Labels = map[string]string{clusterv1.ClusterNameLabel: name}
+	harness.Overlay(w, &c.Obj.Spec, smallCluster)
+	harness.Overlay(w, &c.Obj.Spec, spec)
 	return c
 }
 
@@ -51,8 +52,8 @@ func infraRef(kind, name string) clusterv1.ContractVersionedObjectReference {
 
 func (c *cluster) create() *cluster {
 	c.w.Helper()
-	c.w.create(c.core)
-	c.createUnder(c.core)
+	c.w.Create(c.core)
+	c.CreateUnder(c.core)
 	return c
 }
 
@@ -66,26 +67,26 @@ func (c *cluster) provisioned() *cluster {
 
 func (c *cluster) awaitReady() {
 	c.w.Helper()
-	c.await("is ready", func() bool {
-		return c.obj.Status.Ready && c.condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue
+	c.Await("is ready", func() bool {
+		return c.Obj.Status.Ready && c.Condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue
 	})
 }
 
 func (c *cluster) markProvisioned() {
-	c.w.patchStatus(c.core, `{initialization: {infrastructureProvisioned: true}}`)
+	c.w.PatchStatus(c.core, `{initialization: {infrastructureProvisioned: true}}`)
 }
 
-func (c *cluster) vpcID() string { return c.obj.Spec.NetworkSpec.VPC.ID }
+func (c *cluster) vpcID() string { return c.Obj.Spec.NetworkSpec.VPC.ID }
 
 func (c *cluster) groupID(role infrav1.SecurityGroupRole) string {
-	return c.obj.Status.Network.SecurityGroups[role].ID
+	return c.Obj.Status.Network.SecurityGroups[role].ID
 }
 
 // subnet returns the entry for "public" or "private" in a zone of the default layout.
 func (c *cluster) subnet(exposure, zone string) infrav1.SubnetSpec {
 	c.w.Helper()
 	id := fmt.Sprintf("%s-subnet-%s-%s", c.core.Name, exposure, zone)
-	return only(c.w, id, where(c.obj.Spec.NetworkSpec.Subnets, func(s infrav1.SubnetSpec) bool { return s.ID == id }))
+	return harness.Only(c.w, id, harness.Where(c.Obj.Spec.NetworkSpec.Subnets, func(s infrav1.SubnetSpec) bool { return s.ID == id }))
 }
 
 // machine is an AWSMachine, its Machine and its bootstrap Secret.
@@ -106,38 +107,38 @@ func (c *cluster) draftMachine(name, spec string) *machine {
 	w := c.w
 	w.Helper()
 	m := &machine{
-		core: &clusterv1.Machine{ObjectMeta: w.meta(name), Spec: clusterv1.MachineSpec{
+		core: &clusterv1.Machine{ObjectMeta: w.Meta(name), Spec: clusterv1.MachineSpec{
 			ClusterName: c.core.Name, Version: "v1.33.0", InfrastructureRef: infraRef("AWSMachine", name),
 			Bootstrap: clusterv1.Bootstrap{DataSecretName: &name},
 		}},
-		bootstrap: &corev1.Secret{ObjectMeta: w.meta(name), StringData: map[string]string{"value": bootstrapData, "format": "cloud-config"}},
+		bootstrap: &corev1.Secret{ObjectMeta: w.Meta(name), StringData: map[string]string{"value": bootstrapData, "format": "cloud-config"}},
 	}
 	m.core.Finalizers = []string{clusterv1.MachineFinalizer}
 	m.core.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
-	m.object = handle(w, &infrav1.AWSMachine{ObjectMeta: w.meta(name), Spec: infrav1.AWSMachineSpec{InstanceType: "t3.large"}})
-	m.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
-	overlay(w, &m.obj.Spec, spec)
+	m.object = handle(w, &infrav1.AWSMachine{ObjectMeta: w.Meta(name), Spec: infrav1.AWSMachineSpec{InstanceType: "t3.large"}})
+	m.Obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
+	harness.Overlay(w, &m.Obj.Spec, spec)
 	return m
 }
 
 func (m *machine) inControlPlane() *machine {
 	m.core.Labels[clusterv1.MachineControlPlaneLabel] = ""
-	m.obj.Labels[clusterv1.MachineControlPlaneLabel] = ""
+	m.Obj.Labels[clusterv1.MachineControlPlaneLabel] = ""
 	return m
 }
 
 func (m *machine) create() *machine {
 	m.w.Helper()
-	m.w.create(m.bootstrap)
-	m.w.create(m.core)
-	m.createUnder(m.core)
+	m.w.Create(m.bootstrap)
+	m.w.Create(m.core)
+	m.CreateUnder(m.core)
 	return m
 }
 
 func (m *machine) ready() *machine {
 	m.w.Helper()
-	m.await("is ready", func() bool {
-		return m.obj.Status.Ready && m.condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue
+	m.Await("is ready", func() bool {
+		return m.Obj.Status.Ready && m.Condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue
 	})
 	return m
 }
@@ -145,11 +146,11 @@ func (m *machine) ready() *machine {
 // join gives the Machine a node, and waits until its bootstrap data is no longer on record.
 func (m *machine) join() {
 	m.w.Helper()
-	m.w.patchStatus(m.core, `{nodeRef: {name: node}}`)
-	m.await("has dropped its bootstrap data", func() bool { return m.obj.Spec.CloudInit.SecretPrefix == "" })
+	m.w.PatchStatus(m.core, `{nodeRef: {name: node}}`)
+	m.Await("has dropped its bootstrap data", func() bool { return m.Obj.Spec.CloudInit.SecretPrefix == "" })
 }
 
 // drain deletes the Machine, which its finalizer keeps, as Cluster API does while it drains the node.
-func (m *machine) drain() { m.w.check(kube.Delete(m.w.Context(), m.core)) }
+func (m *machine) drain() { m.w.Check(harness.Kube.Delete(m.w.Context(), m.core)) }
 
-func (m *machine) instanceID() string { return aws.ToString(m.obj.Spec.InstanceID) }
+func (m *machine) instanceID() string { return aws.ToString(m.Obj.Spec.InstanceID) }

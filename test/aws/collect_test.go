@@ -13,6 +13,8 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/manager"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const serviceNameTag = "kubernetes.io/service-name"
@@ -26,13 +28,13 @@ func (w *world) addServiceBalancer(name, subnet string, set tags, groups ...stri
 	for key, value := range set {
 		list = append(list, elbtypes.Tag{Key: &key, Value: &value})
 	}
-	lb := call(w, w.elb.CreateLoadBalancer, elbv2.CreateLoadBalancerInput{
+	lb := awscloud.Call(w, w.ELB.CreateLoadBalancer, elbv2.CreateLoadBalancerInput{
 		Name: &name, Type: elbtypes.LoadBalancerTypeEnumNetwork, Subnets: []string{subnet}, SecurityGroups: groups, Tags: list,
 	}).LoadBalancers[0]
-	group := call(w, w.elb.CreateTargetGroup, elbv2.CreateTargetGroupInput{
+	group := awscloud.Call(w, w.ELB.CreateTargetGroup, elbv2.CreateTargetGroupInput{
 		Name: &name, VpcId: lb.VpcId, Port: new(int32(31000)), Protocol: elbtypes.ProtocolEnumTcp, Tags: list,
 	}).TargetGroups[0].TargetGroupArn
-	call(w, w.elb.CreateListener, elbv2.CreateListenerInput{
+	awscloud.Call(w, w.ELB.CreateListener, elbv2.CreateListenerInput{
 		LoadBalancerArn: lb.LoadBalancerArn, Port: new(int32(80)), Protocol: elbtypes.ProtocolEnumTcp,
 		DefaultActions: []elbtypes.Action{{Type: elbtypes.ActionTypeEnumForward, TargetGroupArn: group}},
 	})
@@ -46,12 +48,12 @@ func (w *world) addClassicServiceBalancer(name, subnet string, set tags, groups 
 	for key, value := range set {
 		in.Tags = append(in.Tags, classictypes.Tag{Key: &key, Value: &value})
 	}
-	call(w, w.classic.CreateLoadBalancer, in)
+	awscloud.Call(w, w.Classic.CreateLoadBalancer, in)
 }
 
 // admitGroup lets one security group reach another.
 func (w *world) admitGroup(to, from string) {
-	call(w, w.ec2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &to, IpPermissions: []types.IpPermission{
+	awscloud.Call(w, w.EC2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &to, IpPermissions: []types.IpPermission{
 		{IpProtocol: new("-1"), UserIdGroupPairs: []types.UserIdGroupPair{{GroupId: &from}}},
 	}})
 }
@@ -85,14 +87,14 @@ func TestOnlyTheClustersOwnLeftoversAreCollected(t *testing.T) {
 	w.addServices("neighbour", n, tags{"kubernetes.io/cluster/other": "owned", serviceNameTag: "default/web"})
 	w.addServices("shared", n, tags{providerTag: "shared", serviceNameTag: "default/web"})
 	w.addServiceBalancer("no-service", n.public, tags{providerTag: "owned"})
-	before := w.account.Fingerprint("")
+	before := w.Account.Fingerprint("")
 
 	c := w.cluster(n.spec())
 	w.addServices("ours", n, ofAService)
 	w.resync() // Nothing goes while the cluster lives.
-	c.remove()
+	c.Remove()
 	w.forgetRoles(n)
-	equal(w, "the cloud", w.account.Fingerprint(""), before)
+	harness.Equal(w, "the cloud", w.Account.Fingerprint(""), before)
 }
 
 func TestCollectingCanBeLimited(t *testing.T) {
@@ -110,16 +112,16 @@ func TestCollectingCanBeLimited(t *testing.T) {
 		"groups":    {annotations: map[string]string{infrav1.ExternalResourceGCTasksAnnotation: "security-group"}, left: all[:2]},
 	} {
 		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, func(s *setup) { s.manager.FeatureGates = tc.gates })
+			w := newWorld(t, func(s *awscloud.Setup) { s.Manager.FeatureGates = tc.gates })
 			n := w.addNetwork()
 			c := w.draftCluster("demo", n.spec())
-			c.obj.Annotations = tc.annotations
+			c.Obj.Annotations = tc.annotations
 			c.create().provisioned()
 			w.addServices("web", n, ofAService)
-			c.remove()
+			c.Remove()
 			// The classic load balancer goes in every case, as it does under CAPA.
-			left := where(w.account.Inventory(), func(i sandbox.Item) bool { return i.Tags[serviceNameTag] != "" })
-			equal(w, "what is left", each(left, func(i sandbox.Item) string { return i.Kind }), tc.left)
+			left := harness.Where(w.Account.Inventory(), func(i sandbox.Item) bool { return i.Tags[serviceNameTag] != "" })
+			harness.Equal(w, "what is left", harness.Each(left, func(i sandbox.Item) string { return i.Kind }), tc.left)
 		})
 	}
 }

@@ -11,6 +11,8 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // forever is a lag that only SetLag ends.
@@ -22,10 +24,12 @@ var creates = map[string]struct{ canTwin bool }{
 	"CreateSubnet": {}, "CreateSecurityGroup": {}, "CreateNatGateway": {}, "CreateLoadBalancer": {}, "CreateTargetGroup": {}, "RunInstances": {},
 }
 
-func settleFor(d time.Duration) func(*setup) { return func(s *setup) { s.manager.Settle = d } }
+func settleFor(d time.Duration) func(*awscloud.Setup) {
+	return func(s *awscloud.Setup) { s.Manager.Settle = d }
+}
 
 func (w *world) successes(action string) int {
-	return len(where(w.account.Calls(), func(c sandbox.Call) bool { return c.Action == action && c.ErrorCode == "" }))
+	return len(harness.Where(w.Account.Calls(), func(c sandbox.Call) bool { return c.Action == action && c.ErrorCode == "" }))
 }
 
 func TestALostReplyAndAShortLagMakeNoTwin(t *testing.T) {
@@ -34,12 +38,12 @@ func TestALostReplyAndAShortLagMakeNoTwin(t *testing.T) {
 	for _, action := range []string{"CreateVpc", "CreateRouteTable", "RunInstances"} {
 		t.Run(action, func(t *testing.T) {
 			w := newWorld(t, settleFor(3*time.Second))
-			w.account.SetLag(500 * time.Millisecond)
-			w.crashAt(harness.Write{Action: action, Nth: 1})
+			w.Account.SetLag(500 * time.Millisecond)
+			w.CrashAt(harness.Write{Action: action, Nth: 1})
 			life := s.rise(w)
-			eventuallyEqual(w, "the cloud when all is up", w.fingerprint, want)
+			harness.EventuallyEqual(w, "the cloud when all is up", w.Fingerprint, want)
 			if creates[action].canTwin {
-				equal(w, "calls of "+action, w.successes(action), len(usual.of(action)))
+				harness.Equal(w, "calls of "+action, w.successes(action), len(usual.Of(action)))
 			}
 			life.end()
 		})
@@ -63,17 +67,17 @@ func (w *world) hideUntilRetried(action string) (retried *atomic.Bool) {
 		hidden string
 	)
 	retried = new(atomic.Bool)
-	w.account.Intercept(func(c sandbox.Call) (fault sandbox.Fault) {
+	w.Account.Intercept(func(c sandbox.Call) (fault sandbox.Fault) {
 		mu.Lock()
 		defer mu.Unlock()
 		switch {
 		case c.Action != action:
 		case hidden == "":
 			hidden, fault.LoseReply = resourceOf(c), true
-			w.account.SetLag(forever)
+			w.Account.SetLag(forever)
 		case hidden == resourceOf(c):
 			retried.Store(true)
-			fault.After = func() { w.account.SetLag(0) }
+			fault.After = func() { w.Account.SetLag(0) }
 		}
 		return fault
 	})
@@ -88,11 +92,11 @@ func TestALostReplyAndALongLagLeaveNoTwin(t *testing.T) {
 			w := newWorld(t)
 			retried := w.hideUntilRetried(action)
 			life := s.rise(w)
-			equal(w, "the create was sent twice", retried.Load(), true)
-			if create.canTwin && w.successes(action) <= len(usual.of(action)) {
+			harness.Equal(w, "the create was sent twice", retried.Load(), true)
+			if create.canTwin && w.successes(action) <= len(usual.Of(action)) {
 				t.Error("no twin was made, so the run does not show that one is removed")
 			}
-			eventuallyEqual(w, "the cloud when all is up", w.fingerprint, want)
+			harness.EventuallyEqual(w, "the cloud when all is up", w.Fingerprint, want)
 			life.end()
 		})
 	}
@@ -103,11 +107,11 @@ func TestRandomFaultsChangeNothing(t *testing.T) {
 	want, _ := s.undisturbed(newWorld(t))
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			w := newWorld(t, func(s *setup) {
-				s.cloud.Seed, s.cloud.Faults = seed, sandbox.Faults{Throttle: 0.05, ServerError: 0.05, LostReply: 0.05}
+			w := newWorld(t, func(s *awscloud.Setup) {
+				s.Cloud.Seed, s.Cloud.Faults = seed, sandbox.Faults{Throttle: 0.05, ServerError: 0.05, LostReply: 0.05}
 			})
 			life := s.rise(w)
-			eventuallyEqual(w, "the cloud when all is up", w.fingerprint, want)
+			harness.EventuallyEqual(w, "the cloud when all is up", w.Fingerprint, want)
 			life.end()
 		})
 	}
@@ -116,17 +120,17 @@ func TestRandomFaultsChangeNothing(t *testing.T) {
 // strand lets an action's first call take effect unseen, and keeps the manager down from then on.
 func (w *world) strand(action string, begin func()) {
 	w.Helper()
-	w.account.SetLag(forever)
+	w.Account.SetLag(forever)
 	crashed := make(chan struct{})
-	w.disturb(harness.Write{Action: action, Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
-		w.crash()
+	w.Disturb(harness.Write{Action: action, Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
+		w.Crash()
 		close(crashed)
 	}})
 	begin()
 	select {
 	case <-crashed:
-		w.stop()
-	case <-time.After(patience):
+		w.Stop()
+	case <-time.After(harness.Patience):
 		w.Fatalf("gave up waiting for %s", action)
 	}
 }
@@ -138,33 +142,33 @@ func TestDeletionWaitsForACreateInDoubt(t *testing.T) {
 		w := newWorld(t, settleFor(forever))
 		c := w.draftCluster("demo", "")
 		w.strand("CreateVpc", func() { c.create() })
-		c.delete()
-		w.start()
-		c.awaitFalse(infrav1.VpcReadyCondition, infrav1.DeletingReason, doubt)
-		w.account.SetLag(0)
-		c.awaitGone()
-		w.wantEmptyCloud()
+		c.Delete()
+		w.Start()
+		c.AwaitFalse(infrav1.VpcReadyCondition, infrav1.DeletingReason, doubt)
+		w.Account.SetLag(0)
+		c.AwaitGone()
+		w.WantEmptyCloud()
 	})
 	t.Run("machine", func(t *testing.T) {
 		w := newWorld(t, settleFor(forever))
 		m := w.cluster("").draftMachine("a", `cloudInit: {insecureSkipSecretsManager: true}`)
-		before := w.everything()
+		before := w.Everything()
 		w.strand("RunInstances", func() { m.create() })
-		m.delete()
-		w.start()
-		m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.DeletingReason, doubt)
-		w.account.SetLag(0)
-		m.awaitGone()
-		equal(w, "resources", w.everything(), before)
+		m.Delete()
+		w.Start()
+		m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.DeletingReason, doubt)
+		w.Account.SetLag(0)
+		m.AwaitGone()
+		harness.Equal(w, "resources", w.Everything(), before)
 	})
 	t.Run("a create that never happened", func(t *testing.T) {
 		w := newWorld(t)
 		c := w.cluster("")
-		before := w.everything()
-		w.refuse("RunInstances", "InternalError")
+		before := w.Everything()
+		w.Refuse("RunInstances", "InternalError")
 		m := c.draftMachine("a", "").create()
-		m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceProvisionFailedReason, "InternalError")
-		m.remove()
-		equal(w, "resources", w.everything(), before)
+		m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceProvisionFailedReason, "InternalError")
+		m.Remove()
+		harness.Equal(w, "resources", w.Everything(), before)
 	})
 }

@@ -20,6 +20,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // exampleSetups make what an example says that the user brings. Each returns the manifest as the user would edit it,
@@ -27,29 +29,29 @@ import (
 var exampleSetups = map[string]func(w *world, manifest string) (edited string, check func()){
 	"own-vpc.yaml": func(w *world, manifest string) (string, func()) {
 		n := w.addNetwork()
-		w.tag(n.private, tags{"tier": "app"})
+		w.Tag(n.private, tags{"tier": "app"})
 		monitoring := w.addGroup(n.vpc, "monitoring", nil)
 		ids := strings.NewReplacer("vpc-0123456789abcdef0", n.vpc, "subnet-0aaaaaaaaaaaaaaaa", n.public, "subnet-0bbbbbbbbbbbbbbbb", n.private)
 		return ids.Replace(manifest), func() {
-			equal(w, "the machine's subnet", *w.instanceWith("instance.group-id", monitoring).SubnetId, n.private)
+			harness.Equal(w, "the machine's subnet", *w.instanceWith("instance.group-id", monitoring).SubnetId, n.private)
 		}
 	},
 	"fips-image.yaml": func(w *world, manifest string) (string, func()) {
 		publish := func(date, stage string) string {
-			return w.account.AddImage(region, sandbox.Image{
+			return w.Account.AddImage(region, sandbox.Image{
 				Name: "fips-ubuntu-24.04-v1.33.0-fips.0-" + date, Tags: tags{"kubernetes": "1.33.0+fips.0", "stage": stage},
 			})
 		}
 		released := publish("20260101", "released")
 		publish("20260202", "candidate")
-		return manifest, func() { equal(w, "the image", *w.instanceWith("tag:Name", "fips-worker").ImageId, released) }
+		return manifest, func() { harness.Equal(w, "the image", *w.instanceWith("tag:Name", "fips-worker").ImageId, released) }
 	},
 }
 
 func (w *world) instanceWith(name, value string) types.Instance {
 	w.Helper()
-	found := call(w, w.ec2.DescribeInstances, ec2.DescribeInstancesInput{Filters: filter(name, value)})
-	return only(w, fmt.Sprintf("instance with %s=%s", name, value), found.Reservations).Instances[0]
+	found := awscloud.Call(w, w.EC2.DescribeInstances, ec2.DescribeInstancesInput{Filters: awscloud.Filter(name, value)})
+	return harness.Only(w, fmt.Sprintf("instance with %s=%s", name, value), found.Reservations).Instances[0]
 }
 
 func TestEveryExampleGetsReadyAndThenStaysQuiet(t *testing.T) {
@@ -62,7 +64,7 @@ func TestEveryExampleGetsReadyAndThenStaysQuiet(t *testing.T) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			w := newWorld(t)
 			content, err := os.ReadFile(path)
-			w.check(err)
+			w.Check(err)
 			manifest, check := string(content), func() {}
 			if bring := exampleSetups[filepath.Base(path)]; bring != nil {
 				manifest, check = bring(w, manifest)
@@ -74,7 +76,7 @@ func TestEveryExampleGetsReadyAndThenStaysQuiet(t *testing.T) {
 			w.resync() // It also waits until the objects have settled.
 			versions := e.versions()
 			w.resync()
-			equal(w, "resource versions after a restart", e.versions(), versions)
+			harness.Equal(w, "resource versions after a restart", e.versions(), versions)
 		})
 	}
 }
@@ -96,9 +98,9 @@ func (w *world) applyExample(manifest string) example {
 		if errors.Is(err, io.EOF) {
 			break
 		}
-		w.check(err)
-		obj.SetNamespace(w.namespace)
-		w.check(kube.Create(w.Context(), obj, client.FieldValidation(metav1.FieldValidationStrict)))
+		w.Check(err)
+		obj.SetNamespace(w.Namespace)
+		w.Check(harness.Kube.Create(w.Context(), obj, client.FieldValidation(metav1.FieldValidationStrict)))
 		e.objects[obj.GetKind()+"/"+obj.GetName()] = obj
 	}
 	for _, obj := range e.objects {
@@ -123,29 +125,29 @@ func (e example) adopt(owner, infra *unstructured.Unstructured) {
 		patch := client.MergeFrom(obj.DeepCopy())
 		obj.SetLabels(labels)
 		obj.SetOwnerReferences(owners)
-		e.w.check(kube.Patch(e.w.Context(), obj, patch))
+		e.w.Check(harness.Kube.Patch(e.w.Context(), obj, patch))
 	}
 	label(owner)
 	label(infra, *metav1.NewControllerRef(owner, owner.GroupVersionKind()))
 	e.owners[infra] = owner
-	e.w.reports = append(e.w.reports, func() string { return fmt.Sprint(infra.GetName(), ": ", infra.Object["status"]) })
+	e.w.Reports = append(e.w.Reports, func() string { return fmt.Sprint(infra.GetName(), ": ", infra.Object["status"]) })
 }
 
 func (e example) refresh(obj *unstructured.Unstructured) *unstructured.Unstructured {
-	e.w.check(kube.Get(e.w.Context(), client.ObjectKeyFromObject(obj), obj))
+	e.w.Check(harness.Kube.Get(e.w.Context(), client.ObjectKeyFromObject(obj), obj))
 	return obj
 }
 
 // awaitReady waits for all of Capstan's objects, and tells each Cluster once its infrastructure is there.
 func (e example) awaitReady() {
 	waiting := maps.Clone(e.owners)
-	e.w.eventually("the example is ready", func() bool {
+	e.w.Eventually("the example is ready", func() bool {
 		for infra, owner := range waiting {
 			if ready, _, _ := unstructured.NestedBool(e.refresh(infra).Object, "status", "ready"); !ready {
 				continue
 			}
 			if delete(waiting, infra); owner.GetKind() == "Cluster" {
-				e.w.patchStatus(owner, `{initialization: {infrastructureProvisioned: true}}`)
+				e.w.PatchStatus(owner, `{initialization: {infrastructureProvisioned: true}}`)
 			}
 		}
 		return len(waiting) == 0

@@ -9,6 +9,8 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func TestAMachinesSubnet(t *testing.T) {
@@ -29,14 +31,14 @@ func TestAMachinesSubnet(t *testing.T) {
 		launch("by-filter-a", zoneA, byTier):           dataA,
 		launch("by-filter-b", zoneB, byTier):           dataB,
 	} {
-		equal(w, "the subnet of "+m.obj.Name, *m.ready().instance().SubnetId, want)
+		harness.Equal(w, "the subnet of "+m.Obj.Name, *m.ready().instance().SubnetId, want)
 	}
 	launch("wrong-zone", zoneC, byTier).awaitFailure("tag:tier", dataA, zoneC)
 
 	late := launch("no-match", "", `subnet: {filters: [{name: "tag:tier", values: [cache]}]}`)
 	late.awaitFailure("no subnet matches", "tag:tier=cache")
-	w.tag(dataB, tags{"tier": "cache"})
-	equal(w, "the subnet once one matches", *late.ready().instance().SubnetId, dataB)
+	w.Tag(dataB, tags{"tier": "cache"})
+	harness.Equal(w, "the subnet once one matches", *late.ready().instance().SubnetId, dataB)
 }
 
 func TestAdditionalSecurityGroups(t *testing.T) {
@@ -50,26 +52,26 @@ func TestAdditionalSecurityGroups(t *testing.T) {
 	tier := func(name string) string { return `{filters: [{name: "tag:tier", values: [` + name + `]}]}` }
 
 	m := c.machine("a", fmt.Sprintf(`additionalSecurityGroups: [{id: %s}, %s]`, byID, tier("web")))
-	equal(w, "groups", m.groupNames(), []string{"demo-node", "demo-lb", "by-id", "web-1", "web-2"})
+	harness.Equal(w, "groups", m.groupNames(), []string{"demo-node", "demo-lb", "by-id", "web-1", "web-2"})
 
-	m.patch(`spec: {additionalSecurityGroups: [` + tier("data") + `, ` + tier("logs") + `]}`)
+	m.Patch(`spec: {additionalSecurityGroups: [` + tier("data") + `, ` + tier("logs") + `]}`)
 	fewer := []string{"demo-node", "demo-lb", "data", "logs"}
-	eventuallyEqual(w, "groups", m.groupNames, fewer)
+	harness.EventuallyEqual(w, "groups", m.groupNames, fewer)
 
-	m.patch(`spec: {additionalSecurityGroups: [` + tier("web") + `, ` + tier("typo") + `]}`)
-	m.awaitFalse(infrav1.SecurityGroupsReadyCondition, infrav1.SecurityGroupsFailedReason, "additionalSecurityGroups", "tag:tier=typo")
-	equal(w, "groups while an entry matches nothing", m.groupNames(), fewer)
+	m.Patch(`spec: {additionalSecurityGroups: [` + tier("web") + `, ` + tier("typo") + `]}`)
+	m.AwaitFalse(infrav1.SecurityGroupsReadyCondition, infrav1.SecurityGroupsFailedReason, "additionalSecurityGroups", "tag:tier=typo")
+	harness.Equal(w, "groups while an entry matches nothing", m.groupNames(), fewer)
 
 	unlaunched := c.draftMachine("b", `additionalSecurityGroups: [`+tier("typo")+`]`).create()
-	unlaunched.awaitFalse(infrav1.SecurityGroupsReadyCondition, infrav1.SecurityGroupsFailedReason, "tag:tier=typo")
-	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
-	unlaunched.remove()
-	m.remove()
+	unlaunched.AwaitFalse(infrav1.SecurityGroupsReadyCondition, infrav1.SecurityGroupsFailedReason, "tag:tier=typo")
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.instanceID()})
+	unlaunched.Remove()
+	m.Remove()
 }
 
 func (m *machine) imageName() string {
 	m.w.Helper()
-	return *call(m.w, m.w.ec2.DescribeImages, ec2.DescribeImagesInput{ImageIds: []string{*m.ready().instance().ImageId}}).Images[0].Name
+	return *awscloud.Call(m.w, m.w.EC2.DescribeImages, ec2.DescribeImagesInput{ImageIds: []string{*m.ready().instance().ImageId}}).Images[0].Name
 }
 
 func (c *cluster) machineOfVersion(name, version, spec string) *machine {
@@ -92,7 +94,7 @@ func TestImageLookup(t *testing.T) {
 		{Name: "silver-1", Tags: tags{"k8s": "1.21.8+fips.0", "os": "rhel-9"}},
 	} {
 		image.Created = time.Now().AddDate(0, 0, -age)
-		ids[image.Name] = w.account.AddImage(region, image)
+		ids[image.Name] = w.Account.AddImage(region, image)
 	}
 	const byVersion = `imageLookupTags: {k8s: "{{.K8sVersion}}"}`
 	for m, want := range map[*machine]string{
@@ -107,7 +109,7 @@ func TestImageLookup(t *testing.T) {
 		c.machineOfVersion("wildcard", fips, `imageLookupTags: {os: "rhel-*"}`):                          "silver-1",
 		c.machineOfVersion("tags-and-name", fips, byVersion+"\nimageLookupFormat: silver-*"):             "silver-1",
 	} {
-		equal(w, "the image of "+m.obj.Name, m.imageName(), want)
+		harness.Equal(w, "the image of "+m.Obj.Name, m.imageName(), want)
 	}
 	c.machineOfVersion("ambiguous", fips, byVersion).awaitFailure("2 images", ids["gold-1"], ids["silver-1"])
 	c.machineOfVersion("none", "v1.99.0", "").awaitFailure("capa-ami-ubuntu-24.04-?1.99.0-*", sandbox.StockImageOwner)
@@ -123,17 +125,17 @@ func TestImageLookupFallsBackOnTheClustersFields(t *testing.T) {
 		{Name: "base-rhel-1.33.0", Tags: tags{"stage": "stable"}},
 		{Name: "base-flatcar-1.33.0-vendor", Owner: "111111111111"},
 	} {
-		w.account.AddImage(region, image)
+		w.Account.AddImage(region, image)
 	}
 	c := w.cluster(`
 		imageLookupFormat: base-{{.BaseOS}}-{{.K8sVersion}}*
 		imageLookupBaseOS: flatcar
 		imageLookupTags: {stage: stable}`)
-	equal(w, "the cluster's image", c.machine("a", "").imageName(), "base-flatcar-1.33.0")
-	equal(w, "with the machine's OS", c.machine("b", `imageLookupBaseOS: rhel`).imageName(), "base-rhel-1.33.0")
-	equal(w, "with the machine's tags", c.machine("c", `imageLookupTags: {stage: beta}`).imageName(), "base-flatcar-1.33.0-rc")
+	harness.Equal(w, "the cluster's image", c.machine("a", "").imageName(), "base-flatcar-1.33.0")
+	harness.Equal(w, "with the machine's OS", c.machine("b", `imageLookupBaseOS: rhel`).imageName(), "base-rhel-1.33.0")
+	harness.Equal(w, "with the machine's tags", c.machine("c", `imageLookupTags: {stage: beta}`).imageName(), "base-flatcar-1.33.0-rc")
 
-	c.patch(`spec: {imageLookupTags: null, imageLookupOrg: "111111111111"}`)
-	w.restart() // so that the manager is sure to know of the change before the machine
-	equal(w, "with the cluster's owner", c.machine("d", "").imageName(), "base-flatcar-1.33.0-vendor")
+	c.Patch(`spec: {imageLookupTags: null, imageLookupOrg: "111111111111"}`)
+	w.Restart() // so that the manager is sure to know of the change before the machine
+	harness.Equal(w, "with the cluster's owner", c.machine("d", "").imageName(), "base-flatcar-1.33.0-vendor")
 }

@@ -3,6 +3,9 @@ package aws_test
 import (
 	"regexp"
 	"testing"
+
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // scenario is a cluster's life. A new resource is covered once some scenario's specs ask for it.
@@ -47,22 +50,22 @@ func (s scenario) rise(w *world) life {
 func (l life) end() {
 	l.cluster.w.Helper()
 	// One by one, since machines that go together may or may not share a call.
-	l.worker.remove()
+	l.worker.Remove()
 	l.controlPlane.drain()
-	l.controlPlane.remove()
-	l.cluster.remove()
-	l.cluster.w.wantEmptyCloud()
+	l.controlPlane.Remove()
+	l.cluster.Remove()
+	l.cluster.w.WantEmptyCloud()
 }
 
 // undisturbed lives the whole life, and returns the fingerprint from when all was up, and the manager's calls.
-func (s scenario) undisturbed(w *world) ([]string, calls) {
+func (s scenario) undisturbed(w *world) ([]string, awscloud.Calls) {
 	w.Helper()
 	l := s.rise(w)
-	up := w.fingerprint()
+	up := w.Fingerprint()
 	l.end()
-	w.stop()
-	w.reports = nil
-	return up, w.account.Calls()
+	w.Stop()
+	w.Reports = nil
+	return up, w.Account.Calls()
 }
 
 func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
@@ -70,11 +73,11 @@ func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			want, all := s.undisturbed(newWorld(t))
-			harness.LoseEachReply(t, where(all.writes(), regexp.MustCompile(s.only).MatchString), func(t *testing.T, lost harness.Write) func() bool {
+			harness.LoseEachReply(t, harness.Where(all.Writes(), regexp.MustCompile(s.only).MatchString), func(t *testing.T, lost harness.Write) func() bool {
 				w := newWorld(t)
-				came := w.crashAt(lost)
+				came := w.CrashAt(lost)
 				life := s.rise(w)
-				equal(w, "the cloud when all is up", w.fingerprint(), want)
+				harness.Equal(w, "the cloud when all is up", w.Fingerprint(), want)
 				life.end()
 				return came
 			})

@@ -13,10 +13,12 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func (m *machine) addresses() []string {
-	return each(m.obj.Status.Addresses, func(a capi.MachineAddress) string { return string(a.Type) + " " + a.Address })
+	return harness.Each(m.Obj.Status.Addresses, func(a capi.MachineAddress) string { return string(a.Type) + " " + a.Address })
 }
 
 func (m *machine) metadataOptions() string {
@@ -26,12 +28,12 @@ func (m *machine) metadataOptions() string {
 }
 
 func (m *machine) volumes() []types.Volume {
-	return call(m.w, m.w.ec2.DescribeVolumes, ec2.DescribeVolumesInput{Filters: filter("attachment.instance-id", m.instanceID())}).Volumes
+	return awscloud.Call(m.w, m.w.EC2.DescribeVolumes, ec2.DescribeVolumesInput{Filters: awscloud.Filter("attachment.instance-id", m.instanceID())}).Volumes
 }
 
 func (m *machine) awaitFailure(words ...string) {
 	m.w.Helper()
-	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceProvisionFailedReason, words...)
+	m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceProvisionFailedReason, words...)
 }
 
 func TestTheDefaultMachineIsCAPAs(t *testing.T) {
@@ -39,25 +41,25 @@ func TestTheDefaultMachineIsCAPAs(t *testing.T) {
 	c := w.cluster("")
 	controlPlane, worker := c.draftMachine("head", "").inControlPlane().create(), c.machine("hand", "")
 	i := worker.instance()
-	equal(w, "the provider ID", aws.ToString(worker.obj.Spec.ProviderID), "aws:///us-east-1a/"+*i.InstanceId)
-	equal(w, "the type", i.InstanceType, "t3.large")
-	equal(w, "the subnet", *i.SubnetId, c.subnet("private", zoneA).ResourceID)
-	equal(w, "the SSH key", aws.ToString(i.KeyName), "default")
-	equal(w, "metadata options", worker.metadataOptions(), "endpoint enabled, tokens optional, hops 1, IPv6 disabled, tags disabled")
-	equal(w, "addresses", worker.addresses(), []string{"InternalDNS " + *i.PrivateDnsName, "InternalIP " + *i.PrivateIpAddress})
-	equal(w, "the state", *worker.obj.Status.InstanceState, "running")
-	equal(w, "interruptible", worker.obj.Status.Interruptible, false)
-	equal(w, "the finalizers", worker.obj.Finalizers, []string{"awsmachine.infrastructure.cluster.x-k8s.io"})
-	equal(w, "conditions", worker.conditions(), []string{"Ready=True", "InstanceReady=True", "SecurityGroupsReady=True", "Paused=False"})
-	equal(w, "a worker's groups", worker.groupNames(), []string{"demo-node", "demo-lb"})
-	equal(w, "the control plane's groups", controlPlane.ready().groupNames(), []string{"demo-node", "demo-lb", "demo-controlplane"})
+	harness.Equal(w, "the provider ID", aws.ToString(worker.Obj.Spec.ProviderID), "aws:///us-east-1a/"+*i.InstanceId)
+	harness.Equal(w, "the type", i.InstanceType, "t3.large")
+	harness.Equal(w, "the subnet", *i.SubnetId, c.subnet("private", zoneA).ResourceID)
+	harness.Equal(w, "the SSH key", aws.ToString(i.KeyName), "default")
+	harness.Equal(w, "metadata options", worker.metadataOptions(), "endpoint enabled, tokens optional, hops 1, IPv6 disabled, tags disabled")
+	harness.Equal(w, "addresses", worker.addresses(), []string{"InternalDNS " + *i.PrivateDnsName, "InternalIP " + *i.PrivateIpAddress})
+	harness.Equal(w, "the state", *worker.Obj.Status.InstanceState, "running")
+	harness.Equal(w, "interruptible", worker.Obj.Status.Interruptible, false)
+	harness.Equal(w, "the finalizers", worker.Obj.Finalizers, []string{"awsmachine.infrastructure.cluster.x-k8s.io"})
+	harness.Equal(w, "conditions", worker.Conditions(), []string{"Ready=True", "InstanceReady=True", "SecurityGroupsReady=True", "Paused=False"})
+	harness.Equal(w, "a worker's groups", worker.groupNames(), []string{"demo-node", "demo-lb"})
+	harness.Equal(w, "the control plane's groups", controlPlane.ready().groupNames(), []string{"demo-node", "demo-lb", "demo-controlplane"})
 	for role, m := range map[string]*machine{"node": worker, "control-plane": controlPlane} {
-		want := tags{"Name": m.obj.Name, "MachineName": w.namespace + "/" + m.obj.Name, roleTag: role, ownerTag: "owned", providerTag: "owned"}
+		want := tags{"Name": m.Obj.Name, "MachineName": w.Namespace + "/" + m.Obj.Name, roleTag: role, ownerTag: "owned", providerTag: "owned"}
 		for _, id := range []string{m.instanceID(), *m.volumes()[0].VolumeId, *m.instance().NetworkInterfaces[0].NetworkInterfaceId} {
-			equal(w, "the tags of "+id, w.tagsOf(id), want)
+			harness.Equal(w, "the tags of "+id, w.TagsOf(id), want)
 		}
 	}
-	worker.awaitEvent("SuccessfulCreate", worker.instanceID())
+	worker.AwaitEvent("SuccessfulCreate", worker.instanceID())
 }
 
 func TestAMachineFollowsItsSpec(t *testing.T) {
@@ -76,37 +78,37 @@ func TestAMachineFollowsItsSpec(t *testing.T) {
 		privateDnsName: {hostnameType: resource-name, enableResourceNameDnsARecord: true, enableResourceNameDnsAAAARecord: false}
 		instanceMetadataOptions: {httpEndpoint: enabled, httpTokens: required, httpPutResponseHopLimit: 2, httpProtocolIpv6: enabled, instanceMetadataTags: disabled}`)
 	i := m.instance()
-	equal(w, "the type", i.InstanceType, "m6a.large")
-	equal(w, "the SSH key", aws.ToString(i.KeyName), "mine")
-	equal(w, "the profile", *i.IamInstanceProfile.Arn, "arn:aws:iam::"+w.account.ID()+":instance-profile/"+profile)
-	equal(w, "tenancy", i.Placement.Tenancy, types.TenancyDedicated)
-	equal(w, "the market", i.InstanceLifecycle, "")
-	equal(w, "the interface's type", aws.ToString(i.NetworkInterfaces[0].InterfaceType), "interface")
-	equal(w, "IPv6 addresses", len(i.NetworkInterfaces[0].Ipv6Addresses), 0)
-	equal(w, "SEV-SNP", i.CpuOptions.AmdSevSnp, "enabled")
-	equal(w, "nested virtualization", i.CpuOptions.NestedVirtualization, "disabled")
+	harness.Equal(w, "the type", i.InstanceType, "m6a.large")
+	harness.Equal(w, "the SSH key", aws.ToString(i.KeyName), "mine")
+	harness.Equal(w, "the profile", *i.IamInstanceProfile.Arn, "arn:aws:iam::"+w.Account.ID()+":instance-profile/"+profile)
+	harness.Equal(w, "tenancy", i.Placement.Tenancy, types.TenancyDedicated)
+	harness.Equal(w, "the market", i.InstanceLifecycle, "")
+	harness.Equal(w, "the interface's type", aws.ToString(i.NetworkInterfaces[0].InterfaceType), "interface")
+	harness.Equal(w, "IPv6 addresses", len(i.NetworkInterfaces[0].Ipv6Addresses), 0)
+	harness.Equal(w, "SEV-SNP", i.CpuOptions.AmdSevSnp, "enabled")
+	harness.Equal(w, "nested virtualization", i.CpuOptions.NestedVirtualization, "disabled")
 	dnsNames := func() string {
 		o := m.instance().PrivateDnsNameOptions
 		return fmt.Sprintf("%s, A %t, AAAA %t", o.HostnameType, *o.EnableResourceNameDnsARecord, *o.EnableResourceNameDnsAAAARecord)
 	}
-	equal(w, "DNS names", dnsNames(), "resource-name, A true, AAAA false")
+	harness.Equal(w, "DNS names", dnsNames(), "resource-name, A true, AAAA false")
 	const metadata = "endpoint enabled, tokens required, hops 2, IPv6 enabled, tags disabled"
-	equal(w, "metadata options", m.metadataOptions(), metadata)
+	harness.Equal(w, "metadata options", m.metadataOptions(), metadata)
 
-	m.patch(`spec: {privateDnsName: {enableResourceNameDnsARecord: false}}`)
-	eventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA false")
-	m.patch(`spec: {privateDnsName: {enableResourceNameDnsAAAARecord: true}}`)
-	eventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA true")
-	call(w, w.ec2.ModifyInstanceMetadataOptions, ec2.ModifyInstanceMetadataOptionsInput{InstanceId: i.InstanceId, HttpTokens: types.HttpTokensStateOptional})
-	eventuallyEqual(w, "metadata options after drift", m.metadataOptions, metadata)
+	m.Patch(`spec: {privateDnsName: {enableResourceNameDnsARecord: false}}`)
+	harness.EventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA false")
+	m.Patch(`spec: {privateDnsName: {enableResourceNameDnsAAAARecord: true}}`)
+	harness.EventuallyEqual(w, "DNS names", dnsNames, "resource-name, A false, AAAA true")
+	awscloud.Call(w, w.EC2.ModifyInstanceMetadataOptions, ec2.ModifyInstanceMetadataOptionsInput{InstanceId: i.InstanceId, HttpTokens: types.HttpTokensStateOptional})
+	harness.EventuallyEqual(w, "metadata options after drift", m.metadataOptions, metadata)
 	w.resync()
 }
 
 func TestTheSSHKeyComesFromTheClusterUnlessTheMachineSaysNone(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(`sshKeyName: clusters`)
-	equal(w, "an unset key", aws.ToString(c.machine("a", "").instance().KeyName), "clusters")
-	equal(w, "an empty key", c.machine("b", `sshKeyName: ""`).instance().KeyName, nil)
+	harness.Equal(w, "an unset key", aws.ToString(c.machine("a", "").instance().KeyName), "clusters")
+	harness.Equal(w, "an empty key", c.machine("b", `sshKeyName: ""`).instance().KeyName, nil)
 }
 
 func TestVolumes(t *testing.T) {
@@ -115,7 +117,7 @@ func TestVolumes(t *testing.T) {
 	m := c.machine("a", `
 		rootVolume: {size: 40, type: gp3, iops: 4000, throughput: 250, encrypted: true, encryptionKey: alias/root}
 		nonRootVolumes: [{deviceName: /dev/sdb, size: 100, type: io2, iops: 500, encryptionKey: alias/etcd}, {deviceName: /dev/sdc, size: 8, type: gp3, iops: 3000, throughput: 200, encrypted: true}]`)
-	equal(w, "volumes", each(m.volumes(), func(v types.Volume) string {
+	harness.Equal(w, "volumes", harness.Each(m.volumes(), func(v types.Volume) string {
 		return fmt.Sprintf("%s %d GiB %s, %d IOPS, %d MiB/s, encrypted %t %s", *v.Attachments[0].Device, *v.Size, v.VolumeType,
 			aws.ToInt32(v.Iops), aws.ToInt32(v.Throughput), *v.Encrypted, aws.ToString(v.KmsKeyId))
 	}), []string{
@@ -123,10 +125,10 @@ func TestVolumes(t *testing.T) {
 		"/dev/sdb 100 GiB io2, 500 IOPS, 0 MiB/s, encrypted true alias/etcd",
 		"/dev/sdc 8 GiB gp3, 3000 IOPS, 200 MiB/s, encrypted true ",
 	})
-	m.remove()
-	equal(w, "volumes once the machine is gone", w.ids("volume"), nil)
+	m.Remove()
+	harness.Equal(w, "volumes once the machine is gone", w.IDs("volume"), nil)
 
-	large := w.account.AddImage(region, sandbox.Image{Name: "large", RootVolumeSize: 30})
+	large := w.Account.AddImage(region, sandbox.Image{Name: "large", RootVolumeSize: 30})
 	c.draftMachine("b", `{ami: {id: `+large+`}, rootVolume: {size: 20}}`).create().awaitFailure("rootVolume.size", "at least 30")
 }
 
@@ -136,33 +138,33 @@ func TestSpotInstances(t *testing.T) {
 	for name, tc := range map[string]struct{ spec, price string }{
 		"options": {`spotMarketOptions: {}`, ""}, "price": {`spotMarketOptions: {maxPrice: "0.05"}`, "0.05"}, "market": {`marketType: Spot`, ""},
 	} {
-		since := w.record()
+		since := w.Record()
 		m := c.machine(name, tc.spec)
-		equal(w, name+": the market", m.instance().InstanceLifecycle, types.InstanceLifecycleTypeSpot)
-		equal(w, name+": interruptible", m.obj.Status.Interruptible, true)
-		equal(w, name+": the price", only(w, "launch", since().of("RunInstances")).Params.Get("InstanceMarketOptions.SpotOptions.MaxPrice"), tc.price)
+		harness.Equal(w, name+": the market", m.instance().InstanceLifecycle, types.InstanceLifecycleTypeSpot)
+		harness.Equal(w, name+": interruptible", m.Obj.Status.Interruptible, true)
+		harness.Equal(w, name+": the price", harness.Only(w, "launch", since().Of("RunInstances")).Params.Get("InstanceMarketOptions.SpotOptions.MaxPrice"), tc.price)
 	}
 }
 
 func TestAddressesOfAPublicMachineInACustomDomain(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
-	options := call(w, w.ec2.CreateDhcpOptions, ec2.CreateDhcpOptionsInput{
+	options := awscloud.Call(w, w.EC2.CreateDhcpOptions, ec2.CreateDhcpOptionsInput{
 		DhcpConfigurations: []types.NewDhcpConfiguration{{Key: new("domain-name"), Values: []string{"corp.example"}}},
 	}).DhcpOptions
-	call(w, w.ec2.AssociateDhcpOptions, ec2.AssociateDhcpOptionsInput{DhcpOptionsId: options.DhcpOptionsId, VpcId: new(c.vpcID())})
+	awscloud.Call(w, w.EC2.AssociateDhcpOptions, ec2.AssociateDhcpOptionsInput{DhcpOptionsId: options.DhcpOptionsId, VpcId: new(c.vpcID())})
 
 	m := c.machine("a", `publicIP: true`)
 	i := m.instance()
 	host, _, _ := strings.Cut(*i.PrivateDnsName, ".")
-	equal(w, "the subnet", *i.SubnetId, c.subnet("public", zoneA).ResourceID)
-	equal(w, "addresses, in order", strings.Join(m.addresses(), "\n"), strings.Join([]string{
+	harness.Equal(w, "the subnet", *i.SubnetId, c.subnet("public", zoneA).ResourceID)
+	harness.Equal(w, "addresses, in order", strings.Join(m.addresses(), "\n"), strings.Join([]string{
 		"InternalDNS " + *i.PrivateDnsName, "InternalDNS " + host + ".corp.example", "InternalIP " + *i.PrivateIpAddress,
 		"ExternalDNS " + *i.PublicDnsName, "ExternalIP " + *i.PublicIpAddress,
 	}, "\n"))
 
 	hidden := c.machine("b", `{publicIP: false, subnet: {id: `+*i.SubnetId+`}}`)
-	equal(w, "the public address with publicIP: false", hidden.instance().PublicIpAddress, nil)
+	harness.Equal(w, "the public address with publicIP: false", hidden.instance().PublicIpAddress, nil)
 }
 
 func TestAMachineWaitsForItsClusterAndItsBootstrapData(t *testing.T) {
@@ -170,11 +172,11 @@ func TestAMachineWaitsForItsClusterAndItsBootstrapData(t *testing.T) {
 	c := w.draftCluster("demo", "").create()
 	m := c.draftMachine("a", "")
 	m.core.Spec.Bootstrap = clusterv1.Bootstrap{ConfigRef: clusterv1.ContractVersionedObjectReference{APIGroup: "bootstrap.cluster.x-k8s.io", Kind: "KubeadmConfig", Name: "a"}}
-	m.create().awaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForClusterInfrastructureReason)
+	m.create().AwaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForClusterInfrastructureReason)
 	c.provisioned()
-	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForBootstrapDataReason)
-	equal(w, "instances", w.ids("instance"), nil)
-	w.patch(m.core, `spec: {bootstrap: {dataSecretName: a}}`)
+	m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.WaitingForBootstrapDataReason)
+	harness.Equal(w, "instances", w.IDs("instance"), nil)
+	w.Patch(m.core, `spec: {bootstrap: {dataSecretName: a}}`)
 	m.ready()
 }
 
@@ -183,21 +185,21 @@ func TestAnInstanceIsStoppedStartedAndTerminatedFromOutside(t *testing.T) {
 	m := w.cluster("").machine("a", "")
 	ids := []string{m.instanceID()}
 
-	call(w, w.ec2.StopInstances, ec2.StopInstancesInput{InstanceIds: ids})
-	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceStoppedReason, ids[0])
-	equal(w, "readiness while stopped", m.obj.Status.Ready, false)
-	equal(w, "the failure while stopped", m.obj.Status.FailureReason, nil)
-	call(w, w.ec2.StartInstances, ec2.StartInstancesInput{InstanceIds: ids})
+	awscloud.Call(w, w.EC2.StopInstances, ec2.StopInstancesInput{InstanceIds: ids})
+	m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceStoppedReason, ids[0])
+	harness.Equal(w, "readiness while stopped", m.Obj.Status.Ready, false)
+	harness.Equal(w, "the failure while stopped", m.Obj.Status.FailureReason, nil)
+	awscloud.Call(w, w.EC2.StartInstances, ec2.StartInstancesInput{InstanceIds: ids})
 	m.ready()
 
-	call(w, w.ec2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: ids})
-	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceTerminatedReason, ids[0], "delete the Machine")
-	equal(w, "readiness once terminated", m.obj.Status.Ready, false)
-	equal(w, "the failure", aws.ToString(m.obj.Status.FailureReason), "UpdateError")
-	equal(w, "the state", *m.obj.Status.InstanceState, "terminated")
-	m.awaitEvent(infrav1.InstanceTerminatedReason, ids[0])
-	eventuallyEqual(w, "bootstrap data", func() []string { return w.ids("secret") }, nil)
+	awscloud.Call(w, w.EC2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: ids})
+	m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceTerminatedReason, ids[0], "delete the Machine")
+	harness.Equal(w, "readiness once terminated", m.Obj.Status.Ready, false)
+	harness.Equal(w, "the failure", aws.ToString(m.Obj.Status.FailureReason), "UpdateError")
+	harness.Equal(w, "the state", *m.Obj.Status.InstanceState, "terminated")
+	m.AwaitEvent(infrav1.InstanceTerminatedReason, ids[0])
+	harness.EventuallyEqual(w, "bootstrap data", func() []string { return w.IDs("secret") }, nil)
 	w.resync()
-	equal(w, "instances", w.ids("instance"), nil)
-	m.remove()
+	harness.Equal(w, "instances", w.IDs("instance"), nil)
+	m.Remove()
 }

@@ -14,6 +14,8 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const (
@@ -24,13 +26,13 @@ const (
 // entry returns the subnet with this id in the cluster's spec.
 func (c *cluster) entry(id string) infrav1.SubnetSpec {
 	c.w.Helper()
-	return only(c.w, id, where(c.obj.Spec.NetworkSpec.Subnets, func(s infrav1.SubnetSpec) bool { return s.ID == id }))
+	return harness.Only(c.w, id, harness.Where(c.Obj.Spec.NetworkSpec.Subnets, func(s infrav1.SubnetSpec) bool { return s.ID == id }))
 }
 
 // routes has a line for each active route of a subnet but the local ones, like "0.0.0.0/0 to nat-1".
 func (c *cluster) routes(subnet infrav1.SubnetSpec) (lines []string) {
-	tables := call(c.w, c.w.ec2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: filter("association.subnet-id", subnet.ResourceID)})
-	for _, r := range only(c.w, "route table of "+subnet.ID, tables.RouteTables).Routes {
+	tables := awscloud.Call(c.w, c.w.EC2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: awscloud.Filter("association.subnet-id", subnet.ResourceID)})
+	for _, r := range harness.Only(c.w, "route table of "+subnet.ID, tables.RouteTables).Routes {
 		target := *cmp.Or(r.GatewayId, r.NatGatewayId, r.EgressOnlyInternetGatewayId, r.CarrierGatewayId)
 		if target != "local" && r.State == types.RouteStateActive {
 			lines = append(lines, *cmp.Or(r.DestinationCidrBlock, r.DestinationIpv6CidrBlock, new("a prefix list"))+" to "+target)
@@ -41,42 +43,42 @@ func (c *cluster) routes(subnet infrav1.SubnetSpec) (lines []string) {
 
 // ranges returns the address ranges of the cluster's VPC.
 func (c *cluster) ranges() (cidrs []string) {
-	vpc := call(c.w, c.w.ec2.DescribeVpcs, ec2.DescribeVpcsInput{VpcIds: []string{c.vpcID()}}).Vpcs[0]
+	vpc := awscloud.Call(c.w, c.w.EC2.DescribeVpcs, ec2.DescribeVpcsInput{VpcIds: []string{c.vpcID()}}).Vpcs[0]
 	for _, block := range vpc.CidrBlockAssociationSet {
 		if block.CidrBlockState.State == types.VpcCidrBlockStateCodeAssociated {
 			cidrs = append(cidrs, *block.CidrBlock)
 		}
 	}
-	return append(cidrs, each(vpc.Ipv6CidrBlockAssociationSet, func(b types.VpcIpv6CidrBlockAssociation) string { return *b.Ipv6CidrBlock })...)
+	return append(cidrs, harness.Each(vpc.Ipv6CidrBlockAssociationSet, func(b types.VpcIpv6CidrBlockAssociation) string { return *b.Ipv6CidrBlock })...)
 }
 
 func (w *world) sole(kind string) string {
 	w.Helper()
-	return only(w, kind, w.ids(kind))
+	return harness.Only(w, kind, w.IDs(kind))
 }
 
 // leave deletes the cluster, and requires that nothing is left in the cloud.
 func (c *cluster) leave() {
 	c.w.Helper()
-	c.remove()
-	c.w.wantEmptyCloud()
+	c.Remove()
+	c.w.WantEmptyCloud()
 }
 
 func TestAVPCsRangeComesFromIPAM(t *testing.T) {
 	w := newWorld(t)
-	pool := w.account.AddIPAMPool(region, "corporate", "10.64.0.0/12")
+	pool := w.Account.AddIPAMPool(region, "corporate", "10.64.0.0/12")
 	byID := w.cluster(`network: {vpc: {ipamPool: {id: ` + pool + `}}}`)
-	equal(w, "the range of the default size", byID.ranges(), []string{"10.64.0.0/16"})
+	harness.Equal(w, "the range of the default size", byID.ranges(), []string{"10.64.0.0/16"})
 
 	byName := w.draftCluster("named", `network: {vpc: {ipamPool: {name: corporate, netmaskLength: 20}}}`).create().provisioned()
-	equal(w, "the range in the spec", byName.obj.Spec.NetworkSpec.VPC.CidrBlock, "10.65.0.0/20")
-	equal(w, "the private subnet", *w.subnet(byName.subnet("private", zoneA).ResourceID).CidrBlock, "10.65.8.0/21")
+	harness.Equal(w, "the range in the spec", byName.Obj.Spec.NetworkSpec.VPC.CidrBlock, "10.65.0.0/20")
+	harness.Equal(w, "the private subnet", *w.subnet(byName.subnet("private", zoneA).ResourceID).CidrBlock, "10.65.8.0/21")
 	w.resync()
 
 	lost := w.draftCluster("lost", `network: {vpc: {ipamPool: {name: unheard-of}}}`).create()
-	lost.awaitFalse(infrav1.VpcReadyCondition, infrav1.VpcReconciliationFailedReason, "tag:Name", "unheard-of")
-	lost.remove()
-	byName.remove()
+	lost.AwaitFalse(infrav1.VpcReadyCondition, infrav1.VpcReconciliationFailedReason, "tag:Name", "unheard-of")
+	lost.Remove()
+	byName.Remove()
 	byID.leave()
 }
 
@@ -87,14 +89,14 @@ func TestSecondaryRangesHoldSubnets(t *testing.T) {
 		subnets:
 			- {id: front, availabilityZone: us-east-1a, cidrBlock: 10.0.0.0/24, isPublic: true}
 			- {id: back, availabilityZone: us-east-1a, cidrBlock: 100.64.0.0/24}`)
-	equal(w, "ranges", c.ranges(), []string{"10.0.0.0/16", "100.64.0.0/16"})
-	equal(w, "subnets", w.layout(), []string{"front us-east-1a 10.0.0.0/24", "back us-east-1a 100.64.0.0/24"})
+	harness.Equal(w, "ranges", c.ranges(), []string{"10.0.0.0/16", "100.64.0.0/16"})
+	harness.Equal(w, "subnets", w.layout(), []string{"front us-east-1a 10.0.0.0/24", "back us-east-1a 100.64.0.0/24"})
 	c.awaitRules("lb", "tcp 6443-6443 from 10.0.0.0/16: "+nlbRule, "tcp 6443-6443 from 100.64.0.0/16: "+nlbRule)
 
-	c.patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}, {ipv4CidrBlock: 10.1.0.0/16}]}}}`)
-	eventuallyEqual(w, "ranges once one is added", c.ranges, []string{"10.0.0.0/16", "100.64.0.0/16", "10.1.0.0/16"})
-	c.patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}]}}}`)
-	eventuallyEqual(w, "ranges once it is dropped", c.ranges, []string{"10.0.0.0/16", "100.64.0.0/16"})
+	c.Patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}, {ipv4CidrBlock: 10.1.0.0/16}]}}}`)
+	harness.EventuallyEqual(w, "ranges once one is added", c.ranges, []string{"10.0.0.0/16", "100.64.0.0/16", "10.1.0.0/16"})
+	c.Patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}]}}}`)
+	harness.EventuallyEqual(w, "ranges once it is dropped", c.ranges, []string{"10.0.0.0/16", "100.64.0.0/16"})
 	w.resync()
 	c.leave()
 }
@@ -102,13 +104,13 @@ func TestSecondaryRangesHoldSubnets(t *testing.T) {
 func TestAUsersVPCGivesBackOnlyTheRangeThatItGained(t *testing.T) {
 	w := newWorld(t)
 	n := w.addNetwork()
-	call(w, w.ec2.AssociateVpcCidrBlock, ec2.AssociateVpcCidrBlockInput{VpcId: &n.vpc, CidrBlock: new("100.64.0.0/16")})
+	awscloud.Call(w, w.EC2.AssociateVpcCidrBlock, ec2.AssociateVpcCidrBlockInput{VpcId: &n.vpc, CidrBlock: new("100.64.0.0/16")})
 	c := w.draftCluster("demo", n.spec())
-	overlay(w, &c.obj.Spec, `network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}, {ipv4CidrBlock: 100.65.0.0/16}]}}`)
+	harness.Overlay(w, &c.Obj.Spec, `network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 100.64.0.0/16}, {ipv4CidrBlock: 100.65.0.0/16}]}}`)
 	c.create().provisioned()
-	equal(w, "ranges", c.ranges(), []string{"172.16.0.0/16", "100.64.0.0/16", "100.65.0.0/16"})
-	c.remove()
-	equal(w, "ranges after the cluster", c.ranges(), []string{"172.16.0.0/16", "100.64.0.0/16"})
+	harness.Equal(w, "ranges", c.ranges(), []string{"172.16.0.0/16", "100.64.0.0/16", "100.65.0.0/16"})
+	c.Remove()
+	harness.Equal(w, "ranges after the cluster", c.ranges(), []string{"172.16.0.0/16", "100.64.0.0/16"})
 }
 
 func TestSubnetsInEdgeZones(t *testing.T) {
@@ -130,17 +132,17 @@ func TestSubnetsInEdgeZones(t *testing.T) {
 		"radio-back":  {"wavelength-zone of us-east-1a", *c.entry("front-a").NatGatewayID},
 	} {
 		s := c.entry(id)
-		equal(w, "the zone of "+id, fmt.Sprint(*s.ZoneType, " of ", aws.ToString(s.ParentZoneName)), want.zone)
-		equal(w, "the routes of "+id, c.routes(s), []string{"0.0.0.0/0 to " + want.wayOut})
-		equal(w, "public addresses in "+id, *w.subnet(s.ResourceID).MapPublicIpOnLaunch, id == "city-front")
-		all := w.tagsOf(s.ResourceID)
-		equal(w, "the load balancer tags of "+id, all["kubernetes.io/role/elb"]+all["kubernetes.io/role/internal-elb"], "")
+		harness.Equal(w, "the zone of "+id, fmt.Sprint(*s.ZoneType, " of ", aws.ToString(s.ParentZoneName)), want.zone)
+		harness.Equal(w, "the routes of "+id, c.routes(s), []string{"0.0.0.0/0 to " + want.wayOut})
+		harness.Equal(w, "public addresses in "+id, *w.subnet(s.ResourceID).MapPublicIpOnLaunch, id == "city-front")
+		all := w.TagsOf(s.ResourceID)
+		harness.Equal(w, "the load balancer tags of "+id, all["kubernetes.io/role/elb"]+all["kubernetes.io/role/internal-elb"], "")
 	}
-	equal(w, "the carrier gateway's tags", w.tagsOf(carrier), tags{"Name": "demo-igw", ownerTag: "owned", roleTag: "common"})
-	equal(w, "the carrier gateway in the spec", c.obj.Spec.NetworkSpec.VPC.CarrierGatewayID, &carrier)
-	equal(w, "NAT gateways", len(w.ids("natgateway")), 2)
-	equal(w, "failure domains", c.obj.Status.FailureDomains, capi.FailureDomains{zoneA: {ControlPlane: true}, zoneB: {ControlPlane: true}})
-	equal(w, "the load balancer's subnets", subnetsOf(w.networkBalancer()), []string{c.entry("front-a").ResourceID, c.entry("front-b").ResourceID})
+	harness.Equal(w, "the carrier gateway's tags", w.TagsOf(carrier), tags{"Name": "demo-igw", ownerTag: "owned", roleTag: "common"})
+	harness.Equal(w, "the carrier gateway in the spec", c.Obj.Spec.NetworkSpec.VPC.CarrierGatewayID, &carrier)
+	harness.Equal(w, "NAT gateways", len(w.IDs("natgateway")), 2)
+	harness.Equal(w, "failure domains", c.Obj.Status.FailureDomains, capi.FailureDomains{zoneA: {ControlPlane: true}, zoneB: {ControlPlane: true}})
+	harness.Equal(w, "the load balancer's subnets", subnetsOf(w.networkBalancer()), []string{c.entry("front-a").ResourceID, c.entry("front-b").ResourceID})
 	w.resync()
 	c.leave()
 }
@@ -156,45 +158,45 @@ func TestFieldsThatOnlyReportAreCorrected(t *testing.T) {
 				- {id: front, availabilityZone: us-east-1a, cidrBlock: 10.0.0.0/24, isPublic: true, natGatewayId: nat%[1]s, routeTableId: rtb%[1]s}
 				- {id: back, availabilityZone: us-east-1a, cidrBlock: 10.0.1.0/24}
 				- {id: radio, availabilityZone: %s, cidrBlock: 10.0.2.0/24, isPublic: true}`, absent, bostonCarrier))
-	vpc, front := c.obj.Spec.NetworkSpec.VPC, c.entry("front")
+	vpc, front := c.Obj.Spec.NetworkSpec.VPC, c.entry("front")
 	for kind, reported := range map[string]*string{
 		"internet-gateway": vpc.InternetGatewayID, "carrier-gateway": vpc.CarrierGatewayID,
 		"egress-only-internet-gateway": vpc.IPv6.EgressOnlyInternetGatewayID, "natgateway": front.NatGatewayID,
 	} {
-		equal(w, "the "+kind+" in the spec", aws.ToString(reported), w.sole(kind))
+		harness.Equal(w, "the "+kind+" in the spec", aws.ToString(reported), w.sole(kind))
 	}
-	equal(w, "the route table in the spec", w.tagsOf(*front.RouteTableID)["Name"], "demo-rt-public-"+zoneA)
-	equal(w, "the VPC's tags in the spec", tags(vpc.Tags), tags{"Name": "demo-vpc", ownerTag: "owned", roleTag: "common"})
+	harness.Equal(w, "the route table in the spec", w.TagsOf(*front.RouteTableID)["Name"], "demo-rt-public-"+zoneA)
+	harness.Equal(w, "the VPC's tags in the spec", tags(vpc.Tags), tags{"Name": "demo-vpc", ownerTag: "owned", roleTag: "common"})
 }
 
 // addressPools returns the pool of each Elastic IP.
 func (w *world) addressPools() []string {
-	return each(call(w, w.ec2.DescribeAddresses, ec2.DescribeAddressesInput{}).Addresses, func(a types.Address) string { return *a.PublicIpv4Pool })
+	return harness.Each(awscloud.Call(w, w.EC2.DescribeAddresses, ec2.DescribeAddressesInput{}).Addresses, func(a types.Address) string { return *a.PublicIpv4Pool })
 }
 
 func TestElasticIPsComeFromThePool(t *testing.T) {
 	w := newWorld(t)
-	pool := w.account.AddPublicPool(region, 2)
+	pool := w.Account.AddPublicPool(region, 2)
 	c := w.cluster(`network: {vpc: {elasticIpPool: {publicIpv4Pool: ` + pool + `, publicIpv4PoolFallbackOrder: none}}}`)
-	equal(w, "pools", w.addressPools(), []string{pool, pool})
-	held := only(w, "address of the load balancer", w.networkBalancer().AvailabilityZones[0].LoadBalancerAddresses)
-	equal(w, "its tags", w.tagsOf(*held.AllocationId), tags{"Name": "demo-eip-lb-apiserver", ownerTag: "owned", roleTag: "lb-apiserver"})
+	harness.Equal(w, "pools", w.addressPools(), []string{pool, pool})
+	held := harness.Only(w, "address of the load balancer", w.networkBalancer().AvailabilityZones[0].LoadBalancerAddresses)
+	harness.Equal(w, "its tags", w.TagsOf(*held.AllocationId), tags{"Name": "demo-eip-lb-apiserver", ownerTag: "owned", roleTag: "lb-apiserver"})
 	w.resync()
 	c.leave()
 }
 
 func TestAnEmptyPoolFallsBackOnlyIfAllowed(t *testing.T) {
 	w := newWorld(t)
-	pool := w.account.AddPublicPool(region, 1)
+	pool := w.Account.AddPublicPool(region, 1)
 	c := w.draftCluster("demo", `network: {vpc: {elasticIpPool: {publicIpv4Pool: `+pool+`, publicIpv4PoolFallbackOrder: none}}}`).create()
-	c.await("says that the pool is empty", func() bool {
-		return slices.ContainsFunc(c.obj.GetConditions(), func(c capi.Condition) bool { return containsAll(c.Message, pool, "amazon-pool") })
+	c.Await("says that the pool is empty", func() bool {
+		return slices.ContainsFunc(c.Obj.GetConditions(), func(c capi.Condition) bool { return harness.ContainsAll(c.Message, pool, "amazon-pool") })
 	})
-	eventuallyEqual(w, "pools", w.addressPools, []string{pool})
+	harness.EventuallyEqual(w, "pools", w.addressPools, []string{pool})
 
-	c.patch(`spec: {network: {vpc: {elasticIpPool: {publicIpv4PoolFallbackOrder: amazon-pool}}}}`)
+	c.Patch(`spec: {network: {vpc: {elasticIpPool: {publicIpv4PoolFallbackOrder: amazon-pool}}}}`)
 	c.awaitReady()
-	equal(w, "pools", w.addressPools(), []string{pool, "amazon"})
+	harness.Equal(w, "pools", w.addressPools(), []string{pool, "amazon"})
 	c.leave()
 }
 
@@ -204,25 +206,25 @@ func TestOneNATGatewayServesAllZonesOnRequest(t *testing.T) {
 	waysOut := func() []string {
 		return []string{w.wayOut(c.subnet("private", zoneA).ResourceID), w.wayOut(c.subnet("private", zoneB).ResourceID)}
 	}
-	nat, single := w.sole("natgateway"), w.fingerprint()
-	equal(w, "ways out", waysOut(), []string{nat, nat})
+	nat, single := w.sole("natgateway"), w.Fingerprint()
+	harness.Equal(w, "ways out", waysOut(), []string{nat, nat})
 
-	c.patch(`spec: {network: {vpc: {natGatewayMode: PerZone}}}`)
-	c.await("has two NAT addresses", func() bool {
-		return len(c.obj.Status.Network.NatGatewaysIPs) == 2 && c.subnet("public", zoneB).NatGatewayID != nil
+	c.Patch(`spec: {network: {vpc: {natGatewayMode: PerZone}}}`)
+	c.Await("has two NAT addresses", func() bool {
+		return len(c.Obj.Status.Network.NatGatewaysIPs) == 2 && c.subnet("public", zoneB).NatGatewayID != nil
 	})
-	eventuallyEqual(w, "ways out", waysOut, []string{nat, *c.subnet("public", zoneB).NatGatewayID})
+	harness.EventuallyEqual(w, "ways out", waysOut, []string{nat, *c.subnet("public", zoneB).NatGatewayID})
 	c.awaitRules("apiserver-lb", append(c.natRules("tcp 6443-6443 from %s/32: Kubernetes API"), "tcp 6443-6443 from 0.0.0.0/0: Kubernetes API")...)
 
-	since := w.record()
-	c.patch(`spec: {network: {vpc: {natGatewayMode: Single}}}`)
-	eventuallyEqual(w, "the cloud with one gateway again", w.fingerprint, single)
-	equal(w, "the gateway that stayed", w.sole("natgateway"), nat)
-	if writes := since().writes(); slices.Index(writes, "DeleteNatGateway") < slices.Index(writes, "ReplaceRoute") {
+	since := w.Record()
+	c.Patch(`spec: {network: {vpc: {natGatewayMode: Single}}}`)
+	harness.EventuallyEqual(w, "the cloud with one gateway again", w.Fingerprint, single)
+	harness.Equal(w, "the gateway that stayed", w.sole("natgateway"), nat)
+	if writes := since().Writes(); slices.Index(writes, "DeleteNatGateway") < slices.Index(writes, "ReplaceRoute") {
 		t.Errorf("the gateway went while a subnet still used it: %v", writes)
 	}
-	c.await("has forgotten the second gateway", func() bool {
-		return len(c.obj.Status.Network.NatGatewaysIPs) == 1 && c.subnet("public", zoneB).NatGatewayID == nil
+	c.Await("has forgotten the second gateway", func() bool {
+		return len(c.Obj.Status.Network.NatGatewaysIPs) == 1 && c.subnet("public", zoneB).NatGatewayID == nil
 	})
 	w.resync()
 	c.leave()
@@ -232,31 +234,31 @@ func TestTheDefaultGroupCanBeEmptied(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(`network: {vpc: {ipv6: {}}}`)
 	ruleCount := func() int {
-		groups := call(w, w.ec2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{Filters: filter("group-name", "default")})
-		group := only(w, "default group", groups.SecurityGroups)
+		groups := awscloud.Call(w, w.EC2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{Filters: awscloud.Filter("group-name", "default")})
+		group := harness.Only(w, "default group", groups.SecurityGroups)
 		return len(group.IpPermissions) + len(group.IpPermissionsEgress)
 	}
-	equal(w, "the rules that AWS gave it", ruleCount(), 2)
-	c.patch(`spec: {network: {vpc: {emptyRoutesDefaultVPCSecurityGroup: true}}}`)
-	eventuallyEqual(w, "the default group's rules", ruleCount, 0)
+	harness.Equal(w, "the rules that AWS gave it", ruleCount(), 2)
+	c.Patch(`spec: {network: {vpc: {emptyRoutesDefaultVPCSecurityGroup: true}}}`)
+	harness.EventuallyEqual(w, "the default group's rules", ruleCount, 0)
 	w.resync()
 }
 
 func TestABucketBringsAGatewayEndpoint(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(`s3Bucket: {name: cluster-api-provider-aws-demo, presignedURLDuration: 1h}`)
-	endpoint := only(w, "endpoint", call(w, w.ec2.DescribeVpcEndpoints, ec2.DescribeVpcEndpointsInput{}).VpcEndpoints)
-	equal(w, "the service", *endpoint.ServiceName, "com.amazonaws.us-east-1.s3")
-	equal(w, "its tables", endpoint.RouteTableIds, w.ids("route-table"))
-	equal(w, "its tags", w.tagsOf(*endpoint.VpcEndpointId), tags{ownerTag: "owned", roleTag: "common"})
+	endpoint := harness.Only(w, "endpoint", awscloud.Call(w, w.EC2.DescribeVpcEndpoints, ec2.DescribeVpcEndpointsInput{}).VpcEndpoints)
+	harness.Equal(w, "the service", *endpoint.ServiceName, "com.amazonaws.us-east-1.s3")
+	harness.Equal(w, "its tables", endpoint.RouteTableIds, w.IDs("route-table"))
+	harness.Equal(w, "its tags", w.TagsOf(*endpoint.VpcEndpointId), tags{ownerTag: "owned", roleTag: "common"})
 
-	more := append(c.obj.Spec.NetworkSpec.Subnets, infrav1.SubnetSpec{ID: "more", AvailabilityZone: zoneA, CidrBlock: "10.1.0.0/24"})
-	c.patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 10.1.0.0/16}]}, subnets: ` + string(engine.Choose(more)) + `}}`)
-	c.await("has routed the new subnet", func() bool {
+	more := append(c.Obj.Spec.NetworkSpec.Subnets, infrav1.SubnetSpec{ID: "more", AvailabilityZone: zoneA, CidrBlock: "10.1.0.0/24"})
+	c.Patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 10.1.0.0/16}]}, subnets: ` + string(engine.Choose(more)) + `}}`)
+	c.Await("has routed the new subnet", func() bool {
 		return c.entry("more").RouteTableID != nil && len(c.routes(c.subnet("private", zoneA))) == 2
 	})
-	w.eventually("the new table has the endpoint's route", func() bool {
-		tables := call(w, w.ec2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: filter("route.gateway-id", *endpoint.VpcEndpointId)})
+	w.Eventually("the new table has the endpoint's route", func() bool {
+		tables := awscloud.Call(w, w.EC2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: awscloud.Filter("route.gateway-id", *endpoint.VpcEndpointId)})
 		return len(tables.RouteTables) == 3
 	})
 	w.resync()
@@ -272,7 +274,7 @@ func TestAdditionalRulesTakeEverySource(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
 	plane, node := c.rules("controlplane"), c.rules("node")
-	c.patch(fmt.Sprintf(`spec: {network: {additionalControlPlaneIngressRules: %s, additionalNodeIngressRules: %s}}`,
+	c.Patch(fmt.Sprintf(`spec: {network: {additionalControlPlaneIngressRules: %s, additionalNodeIngressRules: %s}}`,
 		fmt.Sprintf(listed, w.addGroup(c.vpcID(), "vpn", nil)), fmt.Sprintf(listed, w.addGroup(c.vpcID(), "probe", nil))))
 	added := func(group string) []string {
 		return append(c.natRules("tcp 4-4 from %s/32: hairpin"), "tcp 1-2 from 192.0.2.0/24: office", "tcp 1-2 from 2001:db8::/32: office",
@@ -282,7 +284,7 @@ func TestAdditionalRulesTakeEverySource(t *testing.T) {
 	c.awaitRules("node", append(added("probe"), node...)...)
 	w.resync()
 
-	c.patch(`spec: {network: {additionalControlPlaneIngressRules: null, additionalNodeIngressRules: null}}`)
+	c.Patch(`spec: {network: {additionalControlPlaneIngressRules: null, additionalNodeIngressRules: null}}`)
 	c.awaitRules("controlplane", plane...)
 	c.awaitRules("node", node...)
 }
@@ -291,24 +293,24 @@ func TestOverriddenGroupsAreUsedAndNeverEdited(t *testing.T) {
 	w := newWorld(t)
 	n := w.addNetwork()
 	nodes, door := w.addGroup(n.vpc, "their-nodes", nil), w.addGroup(n.vpc, "their-door", nil)
-	call(w, w.ec2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &nodes, IpPermissions: tcpFrom("192.0.2.0/24", 22, 22)})
-	before := w.account.Fingerprint("")
+	awscloud.Call(w, w.EC2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &nodes, IpPermissions: tcpFrom("192.0.2.0/24", 22, 22)})
+	before := w.Account.Fingerprint("")
 	c := w.draftCluster("demo", n.spec())
-	overlay(w, &c.obj.Spec, fmt.Sprintf(`network: {securityGroupOverrides: {node: %s, apiserver-lb: %s}}`, nodes, door))
+	harness.Overlay(w, &c.Obj.Spec, fmt.Sprintf(`network: {securityGroupOverrides: {node: %s, apiserver-lb: %s}}`, nodes, door))
 	m := c.create().provisioned().machine("a", "")
 
-	equal(w, "the machine's groups", m.groupNames(), []string{"their-nodes", "demo-lb"})
-	equal(w, "the load balancer's groups", w.networkBalancer().SecurityGroups, []string{door})
-	equal(w, "rules for the API server", where(c.rules("controlplane"), func(rule string) bool { return strings.HasSuffix(rule, "Kubernetes API") }), []string{
+	harness.Equal(w, "the machine's groups", m.groupNames(), []string{"their-nodes", "demo-lb"})
+	harness.Equal(w, "the load balancer's groups", w.networkBalancer().SecurityGroups, []string{door})
+	harness.Equal(w, "rules for the API server", harness.Where(c.rules("controlplane"), func(rule string) bool { return strings.HasSuffix(rule, "Kubernetes API") }), []string{
 		"tcp 6443-6443 from their-door: Kubernetes API", "tcp 6443-6443 from their-nodes: Kubernetes API", "tcp 6443-6443 from demo-controlplane: Kubernetes API",
 	})
-	equal(w, "the rules of the user's group", c.rules("node"), []string{"tcp 22-22 from 192.0.2.0/24: "})
-	equal(w, "the tags of the user's group", w.item(nodes).Tags, nil)
-	m.remove()
-	c.remove()
+	harness.Equal(w, "the rules of the user's group", c.rules("node"), []string{"tcp 22-22 from 192.0.2.0/24: "})
+	harness.Equal(w, "the tags of the user's group", w.Item(nodes).Tags, nil)
+	m.Remove()
+	c.Remove()
 	w.forgetRoles(n)
-	equal(w, "the cloud", w.account.Fingerprint(""), before)
+	harness.Equal(w, "the cloud", w.Account.Fingerprint(""), before)
 
 	managed := w.draftCluster("managed", `network: {securityGroupOverrides: {node: `+nodes+`}}`).create()
-	managed.awaitFalse(infrav1.ClusterSecurityGroupsReadyCondition, infrav1.ClusterSecurityGroupReconciliationFailedReason, "securityGroupOverrides", "VPC that you bring")
+	managed.AwaitFalse(infrav1.ClusterSecurityGroupsReadyCondition, infrav1.ClusterSecurityGroupReconciliationFailedReason, "securityGroupOverrides", "VPC that you bring")
 }

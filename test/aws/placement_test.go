@@ -10,6 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const (
@@ -24,8 +26,8 @@ func (m *machine) inZone(zone string) *machine {
 	return m
 }
 
-func subnetsTried(all calls) []string {
-	return each(all.of("RunInstances"), func(c sandbox.Call) string { return c.Params.Get("NetworkInterface.1.SubnetId") })
+func subnetsTried(all awscloud.Calls) []string {
+	return harness.Each(all.Of("RunInstances"), func(c sandbox.Call) string { return c.Params.Get("NetworkInterface.1.SubnetId") })
 }
 
 // addTier adds a small subnet in each of the zones for byTier to match.
@@ -45,9 +47,9 @@ func TestSpreadUsesAllOfAZonesSubnets(t *testing.T) {
 		m := c.draftMachine(fmt.Sprint("spread-", i), byTier+"subnetSelection: Spread").inZone(zoneA).create().ready()
 		used[*m.instance().SubnetId] = true
 	}
-	equal(w, "subnets in use", used, map[string]bool{tier[0]: true, tier[1]: true})
+	harness.Equal(w, "subnets in use", used, map[string]bool{tier[0]: true, tier[1]: true})
 	first := c.draftMachine("first", byTier+"subnetSelection: First").inZone(zoneA).create().ready()
-	equal(w, "the subnet without spreading", *first.instance().SubnetId, slices.Min(tier))
+	harness.Equal(w, "the subnet without spreading", *first.instance().SubnetId, slices.Min(tier))
 }
 
 func TestAFullSubnetSendsAMachineToTheNextInItsZone(t *testing.T) {
@@ -56,87 +58,87 @@ func TestAFullSubnetSendsAMachineToTheNextInItsZone(t *testing.T) {
 	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneA, zoneB)[:2]
 	full := slices.Min(tier)
 	for range *w.subnet(full).AvailableIpAddressCount {
-		call(w, w.ec2.CreateNetworkInterface, ec2.CreateNetworkInterfaceInput{SubnetId: &full})
+		awscloud.Call(w, w.EC2.CreateNetworkInterface, ec2.CreateNetworkInterfaceInput{SubnetId: &full})
 	}
 	m := c.draftMachine("a", byTier).inZone(zoneA).create().ready()
-	equal(w, "the subnet", *m.instance().SubnetId, slices.Max(tier))
-	m.awaitEvent("NoCapacity", "no room for t3.large in "+full+" in "+zoneA, "InsufficientFreeAddressesInSubnet", "next candidate")
+	harness.Equal(w, "the subnet", *m.instance().SubnetId, slices.Max(tier))
+	m.AwaitEvent("NoCapacity", "no room for t3.large in "+full+" in "+zoneA, "InsufficientFreeAddressesInSubnet", "next candidate")
 }
 
 func TestOnlyAMachineWithoutAZoneLeavesAFullOne(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(overTwoZones)
-	w.account.SetCapacity(zoneA, "t3.large", false)
-	equal(w, "the zone of a free machine", c.machine("free", "").zone(), zoneB)
+	w.Account.SetCapacity(zoneA, "t3.large", false)
+	harness.Equal(w, "the zone of a free machine", c.machine("free", "").zone(), zoneB)
 
 	subnet := c.subnet("private", zoneA).ResourceID
-	since := w.record()
+	since := w.Record()
 	bound := []*machine{c.draftMachine("by-zone", "").inZone(zoneA).create(), c.draftMachine("by-subnet", "subnet: {id: "+subnet+"}").create()}
-	w.eventually("the machines have tried again", func() bool { return len(subnetsTried(since())) >= 4 })
-	equal(w, "subnets tried", slices.Compact(subnetsTried(since())), []string{subnet})
-	w.account.SetCapacity(zoneA, "t3.large", true)
+	w.Eventually("the machines have tried again", func() bool { return len(subnetsTried(since())) >= 4 })
+	harness.Equal(w, "subnets tried", slices.Compact(subnetsTried(since())), []string{subnet})
+	w.Account.SetCapacity(zoneA, "t3.large", true)
 	for _, m := range bound {
-		equal(w, "the zone of "+m.obj.Name, m.ready().zone(), zoneA)
+		harness.Equal(w, "the zone of "+m.Obj.Name, m.ready().zone(), zoneA)
 	}
-	equal(w, "instances", len(w.ids("instance")), 3)
+	harness.Equal(w, "instances", len(w.IDs("instance")), 3)
 }
 
 func TestAMachineBacksOffOnceEveryCandidateHasRefused(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(overTwoZones)
-	w.account.SetCapacity(zoneA, "t3.large", false)
-	w.account.SetCapacity(zoneB, "t3.large", false)
+	w.Account.SetCapacity(zoneA, "t3.large", false)
+	w.Account.SetCapacity(zoneB, "t3.large", false)
 	m := c.draftMachine("a", "").create()
 	m.awaitFailure("no room for t3.large", "all 2 candidates have refused")
 	time.Sleep(time.Second)
-	if tries := len(subnetsTried(w.account.Calls())); tries > 4 {
+	if tries := len(subnetsTried(w.Account.Calls())); tries > 4 {
 		t.Errorf("%d launches were tried, without a pause", tries)
 	}
-	w.account.SetCapacity(zoneA, "t3.large", true)
-	equal(w, "the zone", m.ready().zone(), zoneA)
-	equal(w, "secrets", len(w.ids("secret")), 1)
+	w.Account.SetCapacity(zoneA, "t3.large", true)
+	harness.Equal(w, "the zone", m.ready().zone(), zoneA)
+	harness.Equal(w, "secrets", len(w.IDs("secret")), 1)
 }
 
 func TestAControlPlaneMachineStaysWithinReachOfItsLoadBalancer(t *testing.T) {
 	w := newWorld(t)
 	n := w.addNetwork()
 	c, tier := w.cluster(n.spec()), w.addTier(n.vpc, zoneA, zoneB)
-	w.account.SetCapacity(zoneA, "t3.large", false)
+	w.Account.SetCapacity(zoneA, "t3.large", false)
 	c.draftMachine("head", byTier).inControlPlane().create()
-	w.eventually("the machine has tried again", func() bool { return len(subnetsTried(w.account.Calls())) >= 2 })
-	equal(w, "subnets tried", slices.Compact(subnetsTried(w.account.Calls())), tier[:1])
+	w.Eventually("the machine has tried again", func() bool { return len(subnetsTried(w.Account.Calls())) >= 2 })
+	harness.Equal(w, "subnets tried", slices.Compact(subnetsTried(w.Account.Calls())), tier[:1])
 	c.draftMachine("far", byTier).inControlPlane().inZone(zoneB).create().awaitFailure("covers "+zoneA, tier[1])
-	equal(w, "the zone of a worker", c.machine("hand", byTier).zone(), zoneB)
+	harness.Equal(w, "the zone of a worker", c.machine("hand", byTier).zone(), zoneB)
 }
 
 func TestARefusalAfterALostReplyDoesNotMoveAMachine(t *testing.T) {
 	w := newWorld(t, settleFor(time.Minute))
 	c := w.cluster(overTwoZones)
 	var launches atomic.Int32
-	w.account.Intercept(func(c sandbox.Call) sandbox.Fault {
+	w.Account.Intercept(func(c sandbox.Call) sandbox.Fault {
 		switch {
 		case c.Action != "RunInstances":
 			return sandbox.Fault{}
 		case launches.Add(1) > 1:
 			return sandbox.Fault{Code: "InsufficientInstanceCapacity"}
 		}
-		w.account.SetLag(forever)
+		w.Account.SetLag(forever)
 		return sandbox.Fault{LoseReply: true}
 	})
 	m := c.draftMachine("a", "").create()
 	m.awaitFailure("no room", "until an earlier try without an answer is ruled out")
-	w.eventually("the machine has tried again", func() bool { return launches.Load() >= 3 })
-	w.account.SetLag(0)
-	equal(w, "instances", w.ids("instance"), []string{m.ready().instanceID()})
-	equal(w, "subnets tried", slices.Compact(subnetsTried(w.account.Calls())), []string{c.subnet("private", zoneA).ResourceID})
+	w.Eventually("the machine has tried again", func() bool { return launches.Load() >= 3 })
+	w.Account.SetLag(0)
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.ready().instanceID()})
+	harness.Equal(w, "subnets tried", slices.Compact(subnetsTried(w.Account.Calls())), []string{c.subnet("private", zoneA).ResourceID})
 }
 
 func TestAMachineMovesOnceALostLaunchIsRuledOut(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(overTwoZones)
-	w.account.SetCapacity(zoneA, "t3.large", false)
-	w.crashAt(harness.Write{Action: "RunInstances", Nth: 1})
+	w.Account.SetCapacity(zoneA, "t3.large", false)
+	w.CrashAt(harness.Write{Action: "RunInstances", Nth: 1})
 	m := c.machine("a", "")
-	equal(w, "the zone", m.zone(), zoneB)
-	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
+	harness.Equal(w, "the zone", m.zone(), zoneB)
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.instanceID()})
 }

@@ -13,18 +13,20 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func (p *pool) hooks() []string {
 	in := autoscaling.DescribeLifecycleHooksInput{AutoScalingGroupName: p.groupName()}
-	return each(call(p.w, p.w.scaling.DescribeLifecycleHooks, in).LifecycleHooks, func(h scaling.LifecycleHook) string {
+	return harness.Each(awscloud.Call(p.w, p.w.Scaling.DescribeLifecycleHooks, in).LifecycleHooks, func(h scaling.LifecycleHook) string {
 		return strings.TrimSpace(fmt.Sprintln(*h.LifecycleHookName, strings.TrimPrefix(*h.LifecycleTransition, "autoscaling:EC2_INSTANCE_"), *h.DefaultResult,
 			*h.HeartbeatTimeout, aws.ToString(h.NotificationTargetARN), aws.ToString(h.RoleARN), aws.ToString(h.NotificationMetadata)))
 	})
 }
 
 func (p *pool) suspended() []string {
-	return each(p.group().SuspendedProcesses, func(s scaling.SuspendedProcess) string { return *s.ProcessName })
+	return harness.Each(p.group().SuspendedProcesses, func(s scaling.SuspendedProcess) string { return *s.ProcessName })
 }
 
 func TestAPoolsTemplateReachesItsInstances(t *testing.T) {
@@ -46,50 +48,50 @@ func TestAPoolsTemplateReachesItsInstances(t *testing.T) {
 			enclaveOptions: {enabled: true}
 			spotMarketOptions: {maxPrice: "0.25"}`)
 	m := p.member(0).ready()
-	i, spec := m.instance(), m.obj.Spec
-	equal(w, "the instance", []string{*i.ImageId, string(i.InstanceType), *i.KeyName}, []string{image, "m5.xlarge", "ops"})
-	equal(w, "its AWSMachine", []string{*spec.AMI.ID, spec.IAMInstanceProfile, string(spec.InstanceMetadataOptions.HTTPTokens)},
+	i, spec := m.instance(), m.Obj.Spec
+	harness.Equal(w, "the instance", []string{*i.ImageId, string(i.InstanceType), *i.KeyName}, []string{image, "m5.xlarge", "ops"})
+	harness.Equal(w, "its AWSMachine", []string{*spec.AMI.ID, spec.IAMInstanceProfile, string(spec.InstanceMetadataOptions.HTTPTokens)},
 		[]string{image, "nodes.cluster-api-provider-aws.sigs.k8s.io", "required"})
-	equal(w, "groups", m.groupNames(), []string{"demo-node", "demo-lb", "by-id", "by-filter"})
-	equal(w, "volumes", each(m.volumes(), func(v types.Volume) string {
+	harness.Equal(w, "groups", m.groupNames(), []string{"demo-node", "demo-lb", "by-id", "by-filter"})
+	harness.Equal(w, "volumes", harness.Each(m.volumes(), func(v types.Volume) string {
 		return fmt.Sprintf("%d %s %d %d %t %s", *v.Size, v.VolumeType, *v.Iops, *v.Throughput, *v.Encrypted, *v.KmsKeyId)
 	}), []string{"40 gp3 4000 200 true root-key", "50 gp3 5000 300 true data-key"})
 	o, dns := i.MetadataOptions, i.PrivateDnsNameOptions
-	equal(w, "metadata", fmt.Sprintf("%s %s %d %s %s", o.HttpEndpoint, o.HttpTokens, *o.HttpPutResponseHopLimit, o.HttpProtocolIpv6, o.InstanceMetadataTags),
+	harness.Equal(w, "metadata", fmt.Sprintf("%s %s %d %s %s", o.HttpEndpoint, o.HttpTokens, *o.HttpPutResponseHopLimit, o.HttpProtocolIpv6, o.InstanceMetadataTags),
 		"enabled required 2 enabled disabled")
-	equal(w, "DNS", fmt.Sprintf("%s %t %t", dns.HostnameType, *dns.EnableResourceNameDnsARecord, *dns.EnableResourceNameDnsAAAARecord), "resource-name true true")
-	equal(w, "interruptible, price and enclaves",
-		fmt.Sprintf("%t %s %t", m.obj.Status.Interruptible, *p.latest().InstanceMarketOptions.SpotOptions.MaxPrice, *p.latest().EnclaveOptions.Enabled), "true 0.25 true")
+	harness.Equal(w, "DNS", fmt.Sprintf("%s %t %t", dns.HostnameType, *dns.EnableResourceNameDnsARecord, *dns.EnableResourceNameDnsAAAARecord), "resource-name true true")
+	harness.Equal(w, "interruptible, price and enclaves",
+		fmt.Sprintf("%t %s %t", m.Obj.Status.Interruptible, *p.latest().InstanceMarketOptions.SpotOptions.MaxPrice, *p.latest().EnclaveOptions.Enabled), "true 0.25 true")
 	p.wantQuiet()
-	equal(w, "versions", p.versionNumbers(), []int64{1})
+	harness.Equal(w, "versions", p.versionNumbers(), []int64{1})
 
-	p.patch(`spec: {subnets: [{id: ` + w.addEdgeSubnet(c.vpcID()) + `}]}`)
-	p.awaitFalse(infrav1.LaunchTemplateReadyCondition, infrav1.NitroEnclaveEdgeZoneUnsupportedReason, "enclaveOptions")
+	p.Patch(`spec: {subnets: [{id: ` + w.addEdgeSubnet(c.vpcID()) + `}]}`)
+	p.AwaitFalse(infrav1.LaunchTemplateReadyCondition, infrav1.NitroEnclaveEdgeZoneUnsupportedReason, "enclaveOptions")
 }
 
 func (w *world) addEdgeSubnet(vpc string) string {
-	call(w, w.ec2.AssociateVpcCidrBlock, ec2.AssociateVpcCidrBlockInput{VpcId: &vpc, CidrBlock: new("10.9.0.0/16")})
+	awscloud.Call(w, w.EC2.AssociateVpcCidrBlock, ec2.AssociateVpcCidrBlockInput{VpcId: &vpc, CidrBlock: new("10.9.0.0/16")})
 	return w.addSubnet(vpc, region+"-nyc-1a", "10.9.0.0/24", nil)
 }
 
 func TestAPoolsImageAndReservation(t *testing.T) {
 	w := newWorld(t)
-	image := w.account.AddImage(region, sandbox.Image{Name: "corp-rhel-1.33.0", Tags: tags{"k8s": "1.33.0"}})
-	w.account.AddImage(region, sandbox.Image{Name: "corp-rhel-1.33.0-untagged"})
-	reservation := *call(w, w.ec2.CreateCapacityReservation, ec2.CreateCapacityReservationInput{
+	image := w.Account.AddImage(region, sandbox.Image{Name: "corp-rhel-1.33.0", Tags: tags{"k8s": "1.33.0"}})
+	w.Account.AddImage(region, sandbox.Image{Name: "corp-rhel-1.33.0-untagged"})
+	reservation := *awscloud.Call(w, w.EC2.CreateCapacityReservation, ec2.CreateCapacityReservationInput{
 		AvailabilityZone: new(zoneA), InstanceType: new("t3.large"), InstancePlatform: types.CapacityReservationInstancePlatformLinuxUnix, InstanceCount: new(int32(9)),
 	}).CapacityReservation.CapacityReservationId
 	p := w.cluster("").pool(`
 		awsLaunchTemplate:
 			imageLookupFormat: corp-{{.BaseOS}}-{{.K8sVersion}}*
 			imageLookupBaseOS: rhel
-			imageLookupOrg: "` + w.account.ID() + `"
+			imageLookupOrg: "` + w.Account.ID() + `"
 			imageLookupTags: {k8s: "{{.K8sVersion}}"}
 			capacityReservationId: ` + reservation)
-	equal(w, "image and reservation", []string{*p.instances()[0].ImageId, aws.ToString(p.instances()[0].CapacityReservationId)}, []string{image, reservation})
-	p.patch(`spec: {awsLaunchTemplate: {capacityReservationId: null, capacityReservationPreference: None}}`)
+	harness.Equal(w, "image and reservation", []string{*p.instances()[0].ImageId, aws.ToString(p.instances()[0].CapacityReservationId)}, []string{image, reservation})
+	p.Patch(`spec: {awsLaunchTemplate: {capacityReservationId: null, capacityReservationPreference: None}}`)
 	p.awaitRolls("Successful")
-	equal(w, "the reservation", aws.ToString(p.instances()[0].CapacityReservationId), "")
+	harness.Equal(w, "the reservation", aws.ToString(p.instances()[0].CapacityReservationId), "")
 }
 
 func TestAPoolsSubnets(t *testing.T) {
@@ -97,18 +99,18 @@ func TestAPoolsSubnets(t *testing.T) {
 	c := w.cluster(`network: {vpc: {availabilityZoneUsageLimit: 2}}`)
 	id := func(exposure, zone string) string { return c.subnet(exposure, zone).ResourceID }
 	p := c.pool("")
-	want := func(ids ...string) { w.Helper(); eventuallyEqual(w, "subnets", p.subnets, ids) }
+	want := func(ids ...string) { w.Helper(); harness.EventuallyEqual(w, "subnets", p.subnets, ids) }
 	want(id("private", zoneA), id("private", zoneB))
-	w.patch(p.core, `spec: {failureDomains: [`+zoneB+`]}`)
+	w.Patch(p.core, `spec: {failureDomains: [`+zoneB+`]}`)
 	want(id("private", zoneB), id("public", zoneB))
-	p.patch(`spec: {availabilityZones: [` + zoneA + `], availabilityZoneSubnetType: public}`)
+	p.Patch(`spec: {availabilityZones: [` + zoneA + `], availabilityZoneSubnetType: public}`)
 	want(id("public", zoneA))
-	p.patch(`spec: {availabilityZones: [` + zoneC + `]}`)
-	p.awaitFalse(infrav1.ASGReadyCondition, infrav1.ASGProvisionFailedReason, zoneC, "availabilityZones")
-	w.tag(id("public", zoneB), tags{"tier": "apps"})
-	p.patch(`spec: {subnets: [{id: ` + id("private", zoneA) + `}, {filters: [{name: "tag:tier", values: [apps]}]}]}`)
+	p.Patch(`spec: {availabilityZones: [` + zoneC + `]}`)
+	p.AwaitFalse(infrav1.ASGReadyCondition, infrav1.ASGProvisionFailedReason, zoneC, "availabilityZones")
+	w.Tag(id("public", zoneB), tags{"tier": "apps"})
+	p.Patch(`spec: {subnets: [{id: ` + id("private", zoneA) + `}, {filters: [{name: "tag:tier", values: [apps]}]}]}`)
 	want(id("private", zoneA), id("public", zoneB))
-	equal(w, "refreshes", p.rolls(), "")
+	harness.Equal(w, "refreshes", p.rolls(), "")
 }
 
 func TestAPoolsMixAndPace(t *testing.T) {
@@ -122,20 +124,20 @@ func TestAPoolsMixAndPace(t *testing.T) {
 				onDemandPercentageAboveBaseCapacity: 0
 				onDemandAllocationStrategy: lowest-price
 				spotAllocationStrategy: capacity-optimized`)
-	equal(w, "instances", each(p.instances(), func(i types.Instance) string { return string(i.InstanceType) + " " + string(i.InstanceLifecycle) }),
+	harness.Equal(w, "instances", harness.Each(p.instances(), func(i types.Instance) string { return string(i.InstanceType) + " " + string(i.InstanceLifecycle) }),
 		[]string{"m5.large ", "m5.large spot"})
 	settings := func() string {
 		g := p.group()
 		d := g.MixedInstancesPolicy.InstancesDistribution
 		return fmt.Sprintf("%d %d %d %t %s %s", *g.MinSize, *g.DefaultCooldown, *g.DefaultInstanceWarmup, *g.CapacityRebalance, *d.OnDemandAllocationStrategy, *d.SpotAllocationStrategy)
 	}
-	equal(w, "settings", settings(), "1 60 300 false lowest-price capacity-optimized")
-	p.patch(`spec: {mixedInstancesPolicy: {instancesDistribution: {onDemandPercentageAboveBaseCapacity: 50}}}`)
-	eventuallyEqual(w, "the share on demand", func() int32 {
+	harness.Equal(w, "settings", settings(), "1 60 300 false lowest-price capacity-optimized")
+	p.Patch(`spec: {mixedInstancesPolicy: {instancesDistribution: {onDemandPercentageAboveBaseCapacity: 50}}}`)
+	harness.EventuallyEqual(w, "the share on demand", func() int32 {
 		return *p.group().MixedInstancesPolicy.InstancesDistribution.OnDemandPercentageAboveBaseCapacity
 	}, 50)
-	p.patch(`spec: {minSize: 0, defaultInstanceWarmup: 30s, capacityRebalance: true, mixedInstancesPolicy: {instancesDistribution: null}}`)
-	eventuallyEqual(w, "settings", settings, "0 60 30 true prioritized lowest-price")
+	p.Patch(`spec: {minSize: 0, defaultInstanceWarmup: 30s, capacityRebalance: true, mixedInstancesPolicy: {instancesDistribution: null}}`)
+	harness.EventuallyEqual(w, "settings", settings, "0 60 30 true prioritized lowest-price")
 	p.scale(0)
 	p.wantQuiet()
 }
@@ -145,27 +147,27 @@ func TestAPoolLeavesOthersHooksAndProcessesAlone(t *testing.T) {
 	const hook = `name: drain, lifecycleTransition: "autoscaling:EC2_INSTANCE_TERMINATING"`
 	p := w.cluster("").pool(`lifecycleHooks: [{` + hook + `, heartbeatTimeout: 5m, defaultResult: CONTINUE,
 		notificationTargetARN: "arn:queue", roleARN: "arn:role", notificationMetadata: hello}]`)
-	equal(w, "hooks", p.hooks(), []string{"drain TERMINATING CONTINUE 300 arn:queue arn:role hello"})
-	equal(w, "hooks that came after the first instances", w.successes("PutLifecycleHook"), 0)
-	call(w, w.scaling.PutLifecycleHook, autoscaling.PutLifecycleHookInput{
+	harness.Equal(w, "hooks", p.hooks(), []string{"drain TERMINATING CONTINUE 300 arn:queue arn:role hello"})
+	harness.Equal(w, "hooks that came after the first instances", w.successes("PutLifecycleHook"), 0)
+	awscloud.Call(w, w.Scaling.PutLifecycleHook, autoscaling.PutLifecycleHookInput{
 		AutoScalingGroupName: p.groupName(), LifecycleHookName: new("theirs"), LifecycleTransition: new("autoscaling:EC2_INSTANCE_LAUNCHING"),
 	})
-	call(w, w.scaling.SuspendProcesses, autoscaling.SuspendProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: []string{"AZRebalance"}})
+	awscloud.Call(w, w.Scaling.SuspendProcesses, autoscaling.SuspendProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: []string{"AZRebalance"}})
 	const theirs = "theirs LAUNCHING ABANDON 3600"
 
-	p.patch(`spec: {lifecycleHooks: [{` + hook + `}], suspendProcesses: {all: true, processes: {azRebalance: false, launch: false, terminate: false}}}`)
-	eventuallyEqual(w, "hooks", p.hooks, []string{"drain TERMINATING ABANDON 3600", theirs})
+	p.Patch(`spec: {lifecycleHooks: [{` + hook + `}], suspendProcesses: {all: true, processes: {azRebalance: false, launch: false, terminate: false}}}`)
+	harness.EventuallyEqual(w, "hooks", p.hooks, []string{"drain TERMINATING ABANDON 3600", theirs})
 	ours := []string{"AddToLoadBalancer", "AlarmNotification", "HealthCheck", "InstanceRefresh", "ReplaceUnhealthy", "ScheduledActions"}
-	eventuallyEqual(w, "suspended processes", p.suspended, append(ours, "AZRebalance"))
-	p.patch(`
+	harness.EventuallyEqual(w, "suspended processes", p.suspended, append(ours, "AZRebalance"))
+	p.Patch(`
 		spec:
 			lifecycleHooks: null
 			suspendProcesses:
 				processes:
 					{launch: true, terminate: true, addToLoadBalancer: false, alarmNotification: false, healthCheck: false,
 					instanceRefresh: false, replaceUnhealthy: false, scheduledActions: false}`)
-	eventuallyEqual(w, "hooks", p.hooks, []string{theirs})
-	eventuallyEqual(w, "suspended processes", p.suspended, []string{"AZRebalance", "Launch", "Terminate"})
+	harness.EventuallyEqual(w, "hooks", p.hooks, []string{theirs})
+	harness.EventuallyEqual(w, "suspended processes", p.suspended, []string{"AZRebalance", "Launch", "Terminate"})
 }
 
 func TestAPoolsIgnitionDataGoesThroughTheBucket(t *testing.T) {
@@ -181,21 +183,21 @@ func TestAPoolsIgnitionDataGoesThroughTheBucket(t *testing.T) {
 		key, _, _ := strings.Cut(rest, `"`)
 		return w.objectData(key)
 	}
-	equal(w, "the stored data", stored(), bootstrapData)
-	if stub := p.userData(); !containsAll(stub, "3.4.0", "machine-pool/workers/", "plain.example", "secure.example", "direct.example", "ca.example") {
+	harness.Equal(w, "the stored data", stored(), bootstrapData)
+	if stub := p.userData(); !harness.ContainsAll(stub, "3.4.0", "machine-pool/workers/", "plain.example", "secure.example", "direct.example", "ca.example") {
 		t.Errorf("the user data lacks a setting: %s", stub)
 	}
 	for version := 2; version <= 4; version++ {
 		p.rotate(fmt.Sprint("token-", version))
 		p.awaitVersion(version)
 	}
-	equal(w, "the stored data", stored(), "token-4")
-	equal(w, "new versions", w.successes("CreateLaunchTemplateVersion"), 3)
-	equal(w, "refreshes for new tokens", p.rolls(), "")
+	harness.Equal(w, "the stored data", stored(), "token-4")
+	harness.Equal(w, "new versions", w.successes("CreateLaunchTemplateVersion"), 3)
+	harness.Equal(w, "refreshes for new tokens", p.rolls(), "")
 	w.awaitObjects(2)
-	p.patch(`spec: {ignition: {storageType: UnencryptedUserData}}`)
-	eventuallyEqual(w, "user data", p.userData, "token-4")
+	p.Patch(`spec: {ignition: {storageType: UnencryptedUserData}}`)
+	harness.EventuallyEqual(w, "user data", p.userData, "token-4")
 	p.awaitRolls("Successful")
-	p.remove()
+	p.Remove()
 	w.awaitObjects(0)
 }

@@ -16,6 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // pool is an AWSMachinePool, its MachinePool and its bootstrap Secret.
@@ -36,77 +38,77 @@ func (c *cluster) draftPool(name, spec string) *pool {
 	w := c.w
 	w.Helper()
 	p := &pool{
-		core:      &clusterv1.MachinePool{ObjectMeta: w.meta(name), Spec: clusterv1.MachinePoolSpec{ClusterName: c.core.Name, Replicas: new(int32(2))}},
-		bootstrap: &corev1.Secret{ObjectMeta: w.meta(name), StringData: map[string]string{"value": bootstrapData}},
+		core:      &clusterv1.MachinePool{ObjectMeta: w.Meta(name), Spec: clusterv1.MachinePoolSpec{ClusterName: c.core.Name, Replicas: new(int32(2))}},
+		bootstrap: &corev1.Secret{ObjectMeta: w.Meta(name), StringData: map[string]string{"value": bootstrapData}},
 	}
 	p.core.Spec.Template.Spec = clusterv1.MachineSpec{
 		ClusterName: c.core.Name, Version: "v1.33.0", InfrastructureRef: infraRef("AWSMachinePool", name), Bootstrap: clusterv1.Bootstrap{DataSecretName: &name},
 	}
-	p.object = handle(w, &infrav1.AWSMachinePool{ObjectMeta: w.meta(name)})
-	p.obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
-	overlay(w, &p.obj.Spec, `{minSize: 1, maxSize: 5, awsLaunchTemplate: {instanceType: t3.large}}`)
-	overlay(w, &p.obj.Spec, spec)
+	p.object = handle(w, &infrav1.AWSMachinePool{ObjectMeta: w.Meta(name)})
+	p.Obj.Labels = map[string]string{clusterv1.ClusterNameLabel: c.core.Name}
+	harness.Overlay(w, &p.Obj.Spec, `{minSize: 1, maxSize: 5, awsLaunchTemplate: {instanceType: t3.large}}`)
+	harness.Overlay(w, &p.Obj.Spec, spec)
 	return p
 }
 
 func (p *pool) create() *pool {
 	p.w.Helper()
-	p.w.create(p.bootstrap)
-	p.w.create(p.core)
-	p.createUnder(p.core)
+	p.w.Create(p.bootstrap)
+	p.w.Create(p.core)
+	p.CreateUnder(p.core)
 	return p
 }
 
 // ready waits until the pool is ready, and its list and its AWSMachines are those of the group.
 func (p *pool) ready() *pool {
 	p.w.Helper()
-	p.await("is ready", func() bool {
-		return p.obj.Status.Ready && p.condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue && p.inStep()
+	p.Await("is ready", func() bool {
+		return p.Obj.Status.Ready && p.Condition(infrav1.ReadyCondition).Status == corev1.ConditionTrue && p.inStep()
 	})
 	return p
 }
 
 func (p *pool) inStep() bool {
 	members := p.members()
-	machines := each(p.machines(), func(m infrav1.AWSMachine) string { return aws.ToString(m.Spec.ProviderID) })
-	return slices.Equal(p.obj.Spec.ProviderIDList, members) && slices.Equal(slices.Sorted(slices.Values(machines)), members)
+	machines := harness.Each(p.machines(), func(m infrav1.AWSMachine) string { return aws.ToString(m.Spec.ProviderID) })
+	return slices.Equal(p.Obj.Spec.ProviderIDList, members) && slices.Equal(slices.Sorted(slices.Values(machines)), members)
 }
 
 func (p *pool) groupName() *string {
-	_, name, _ := strings.Cut(p.obj.Spec.ProviderID, "autoScalingGroupName/")
+	_, name, _ := strings.Cut(p.Obj.Spec.ProviderID, "autoScalingGroupName/")
 	return &name
 }
 
 func (p *pool) group() scaling.AutoScalingGroup {
 	p.w.Helper()
 	in := autoscaling.DescribeAutoScalingGroupsInput{AutoScalingGroupNames: []string{*p.groupName()}}
-	return only(p.w, "group", call(p.w, p.w.scaling.DescribeAutoScalingGroups, in).AutoScalingGroups)
+	return harness.Only(p.w, "group", awscloud.Call(p.w, p.w.Scaling.DescribeAutoScalingGroups, in).AutoScalingGroups)
 }
 
 // members returns the sorted provider IDs of the group's instances.
 func (p *pool) members() []string {
-	return slices.Sorted(slices.Values(each(p.group().Instances, func(i scaling.Instance) string {
+	return slices.Sorted(slices.Values(harness.Each(p.group().Instances, func(i scaling.Instance) string {
 		return "aws:///" + *i.AvailabilityZone + "/" + *i.InstanceId
 	})))
 }
 
 func (p *pool) instances() (all []types.Instance) {
-	ids := each(p.group().Instances, func(i scaling.Instance) string { return *i.InstanceId })
-	for _, r := range call(p.w, p.w.ec2.DescribeInstances, ec2.DescribeInstancesInput{InstanceIds: ids}).Reservations {
+	ids := harness.Each(p.group().Instances, func(i scaling.Instance) string { return *i.InstanceId })
+	for _, r := range awscloud.Call(p.w, p.w.EC2.DescribeInstances, ec2.DescribeInstancesInput{InstanceIds: ids}).Reservations {
 		all = append(all, r.Instances...)
 	}
 	return all
 }
 
 func (p *pool) instanceTypes() []string {
-	return each(p.group().Instances, func(i scaling.Instance) string { return *i.InstanceType })
+	return harness.Each(p.group().Instances, func(i scaling.Instance) string { return *i.InstanceType })
 }
 
 func (p *pool) subnets() []string { return strings.Split(*p.group().VPCZoneIdentifier, ",") }
 
 func (p *pool) machines() []infrav1.AWSMachine {
 	var list infrav1.AWSMachineList
-	p.w.check(kube.List(p.w.Context(), &list, client.InNamespace(p.w.namespace), client.MatchingLabels{clusterv1.MachinePoolNameLabel: p.core.Name}))
+	p.w.Check(harness.Kube.List(p.w.Context(), &list, client.InNamespace(p.w.Namespace), client.MatchingLabels{clusterv1.MachinePoolNameLabel: p.core.Name}))
 	return list.Items
 }
 
@@ -118,12 +120,12 @@ func (p *pool) member(at int) *machine {
 }
 
 func (p *pool) versions() []types.LaunchTemplateVersion {
-	in := ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &p.obj.Status.LaunchTemplateID}
-	return call(p.w, p.w.ec2.DescribeLaunchTemplateVersions, in).LaunchTemplateVersions
+	in := ec2.DescribeLaunchTemplateVersionsInput{LaunchTemplateId: &p.Obj.Status.LaunchTemplateID}
+	return awscloud.Call(p.w, p.w.EC2.DescribeLaunchTemplateVersions, in).LaunchTemplateVersions
 }
 
 func (p *pool) versionNumbers() []int64 {
-	return each(p.versions(), func(v types.LaunchTemplateVersion) int64 { return *v.VersionNumber })
+	return harness.Each(p.versions(), func(v types.LaunchTemplateVersion) int64 { return *v.VersionNumber })
 }
 
 func (p *pool) latest() types.ResponseLaunchTemplateData {
@@ -133,37 +135,37 @@ func (p *pool) latest() types.ResponseLaunchTemplateData {
 
 func (p *pool) userData() string {
 	data, err := base64.StdEncoding.DecodeString(*p.latest().UserData)
-	p.w.check(err)
+	p.w.Check(err)
 	return string(data)
 }
 
 func (p *pool) awaitVersion(number int) {
 	p.w.Helper()
-	p.await(fmt.Sprint("has version ", number), func() bool { return aws.ToString(p.obj.Status.LaunchTemplateVersion) == fmt.Sprint(number) })
+	p.Await(fmt.Sprint("has version ", number), func() bool { return aws.ToString(p.Obj.Status.LaunchTemplateVersion) == fmt.Sprint(number) })
 }
 
 // rotate changes the bootstrap data, as a bootstrap provider does when the join token runs out.
-func (p *pool) rotate(data string) { p.w.patch(p.bootstrap, `stringData: {value: `+data+`}`) }
+func (p *pool) rotate(data string) { p.w.Patch(p.bootstrap, `stringData: {value: `+data+`}`) }
 
 func (p *pool) scale(replicas int) {
 	p.w.Helper()
-	p.w.patch(p.core, fmt.Sprintf(`spec: {replicas: %d}`, replicas))
-	p.await(fmt.Sprint("has the replicas: ", replicas), func() bool { return p.obj.Status.Replicas == int32(replicas) && p.inStep() })
+	p.w.Patch(p.core, fmt.Sprintf(`spec: {replicas: %d}`, replicas))
+	p.Await(fmt.Sprint("has the replicas: ", replicas), func() bool { return p.Obj.Status.Replicas == int32(replicas) && p.inStep() })
 }
 
 func (p *pool) refreshes() []scaling.InstanceRefresh {
 	in := autoscaling.DescribeInstanceRefreshesInput{AutoScalingGroupName: p.groupName()}
-	return call(p.w, p.w.scaling.DescribeInstanceRefreshes, in).InstanceRefreshes
+	return awscloud.Call(p.w, p.w.Scaling.DescribeInstanceRefreshes, in).InstanceRefreshes
 }
 
 // rolls returns the states of the group's refreshes, the newest first.
 func (p *pool) rolls() string {
-	return strings.Join(each(p.refreshes(), func(r scaling.InstanceRefresh) string { return string(r.Status) }), " ")
+	return strings.Join(harness.Each(p.refreshes(), func(r scaling.InstanceRefresh) string { return string(r.Status) }), " ")
 }
 
 func (p *pool) awaitRolls(want string) {
 	p.w.Helper()
-	eventuallyEqual(p.w, "refreshes", p.rolls, want)
+	harness.EventuallyEqual(p.w, "refreshes", p.rolls, want)
 	p.ready()
 }
 
@@ -171,12 +173,12 @@ func (p *pool) awaitRolls(want string) {
 func (p *pool) wantQuiet() {
 	p.w.Helper()
 	var version string
-	p.await("has settled", func() bool {
-		settled := version == p.obj.ResourceVersion
-		version = p.obj.ResourceVersion
+	p.Await("has settled", func() bool {
+		settled := version == p.Obj.ResourceVersion
+		version = p.Obj.ResourceVersion
 		return settled
 	})
 	p.w.resync()
-	p.refresh()
-	equal(p.w, "the pool's resource version", p.obj.ResourceVersion, version)
+	p.Refresh()
+	harness.Equal(p.w, "the pool's resource version", p.Obj.ResourceVersion, version)
 }

@@ -11,6 +11,8 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const largerPool = `spec: {awsLaunchTemplate: {instanceType: t3.xlarge}}`
@@ -25,9 +27,9 @@ func TestARotatedTokenMakesAVersionAndNoRoll(t *testing.T) {
 			p.scale(3)
 		}
 	}
-	equal(w, "user data", p.userData(), "token-6")
-	eventuallyEqual(w, "the default, a member's, the last but one and the latest version", p.versionNumbers, []int64{1, 3, 5, 6})
-	equal(w, "refreshes", p.rolls(), "")
+	harness.Equal(w, "user data", p.userData(), "token-6")
+	harness.EventuallyEqual(w, "the default, a member's, the last but one and the latest version", p.versionNumbers, []int64{1, 3, 5, 6})
+	harness.Equal(w, "refreshes", p.rolls(), "")
 	w.wantUnsaid(joinToken, "token-6")
 }
 
@@ -49,20 +51,20 @@ func TestAPoolRollsWhenAChangeReachesAnInstance(t *testing.T) {
 		{`spec: {mixedInstancesPolicy: null, awsLaunchTemplate: {marketType: Spot}}`, true},
 		{`spec: {refreshPreferences: {disable: true}, awsLaunchTemplate: {sshKeyName: ops}}`, false},
 	} {
-		since := w.record()
-		p.patch(step.patch)
-		w.eventually("the edit is applied", func() bool { return len(since().writes()) > 0 })
+		since := w.Record()
+		p.Patch(step.patch)
+		w.Eventually("the edit is applied", func() bool { return len(since().Writes()) > 0 })
 		if step.rolls {
 			rolls++
 		} else {
-			time.Sleep(lull / 4)
+			time.Sleep(harness.Lull / 4)
 		}
 		p.awaitRolls(strings.TrimSpace(strings.Repeat("Successful ", rolls)))
 	}
-	equal(w, "instance types", p.instanceTypes(), []string{"t3.xlarge", "t3.xlarge"})
-	equal(w, "the market", p.instances()[0].InstanceLifecycle, types.InstanceLifecycleTypeSpot)
+	harness.Equal(w, "instance types", p.instanceTypes(), []string{"t3.xlarge", "t3.xlarge"})
+	harness.Equal(w, "the market", p.instances()[0].InstanceLifecycle, types.InstanceLifecycleTypeSpot)
 	last := p.refreshes()[0].Preferences
-	equal(w, "preferences", []int32{*last.InstanceWarmup, *last.MinHealthyPercentage, *last.MaxHealthyPercentage}, []int32{10, 50, 150})
+	harness.Equal(w, "preferences", []int32{*last.InstanceWarmup, *last.MinHealthyPercentage, *last.MaxHealthyPercentage}, []int32{10, 50, 150})
 	p.wantQuiet()
 }
 
@@ -75,36 +77,36 @@ func TestAnOwedRollSurvives(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t)
 			p := w.cluster("").pool("")
-			relent := w.refuse("StartInstanceRefresh", "AccessDenied")
-			p.patch(`spec: {awsLaunchTemplate: {sshKeyName: ops}}`)
-			p.awaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "AccessDenied")
-			w.stop()
-			saved := p.manifest()
+			relent := w.Refuse("StartInstanceRefresh", "AccessDenied")
+			p.Patch(`spec: {awsLaunchTemplate: {sshKeyName: ops}}`)
+			p.AwaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "AccessDenied")
+			w.Stop()
+			saved := p.Manifest()
 			edit(saved)
-			p.replace(saved)
+			p.Replace(saved)
 			relent()
-			w.start()
+			w.Start()
 			p.awaitRolls("Successful")
-			equal(w, "versions", p.versionNumbers(), []int64{1, 2})
-			equal(w, "groups", len(w.ids("auto-scaling-group")), 1)
+			harness.Equal(w, "versions", p.versionNumbers(), []int64{1, 2})
+			harness.Equal(w, "groups", len(w.IDs("auto-scaling-group")), 1)
 		})
 	}
 }
 
 func TestAnOutdatedRefreshIsCancelledAndAFailedOneReported(t *testing.T) {
-	w := newWorld(t, func(s *setup) { s.cloud.Durations.InstanceStop = time.Second })
+	w := newWorld(t, func(s *awscloud.Setup) { s.Cloud.Durations.InstanceStop = time.Second })
 	p := w.cluster("").pool("")
 	held := []string{"InstanceRefresh"}
-	call(w, w.scaling.SuspendProcesses, autoscaling.SuspendProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
-	p.patch(largerPool)
+	awscloud.Call(w, w.Scaling.SuspendProcesses, autoscaling.SuspendProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
+	p.Patch(largerPool)
 	p.awaitRolls("InProgress")
 	p.rotate("another-token")
 	p.awaitVersion(3)
-	p.patch(`spec: {awsLaunchTemplate: {ami: {id: ami-0123456789abcdef0}}}`)
+	p.Patch(`spec: {awsLaunchTemplate: {ami: {id: ami-0123456789abcdef0}}}`)
 	p.awaitRolls("InProgress Cancelled")
-	call(w, w.scaling.ResumeProcesses, autoscaling.ResumeProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
-	p.awaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "Failed", "ami-0123456789abcdef0")
-	p.patch(`spec: {awsLaunchTemplate: {ami: null}}`)
+	awscloud.Call(w, w.Scaling.ResumeProcesses, autoscaling.ResumeProcessesInput{AutoScalingGroupName: p.groupName(), ScalingProcesses: held})
+	p.AwaitFalse(infrav1.PostLaunchTemplateUpdateOperationCondition, infrav1.PostLaunchTemplateUpdateOperationFailedReason, "Failed", "ami-0123456789abcdef0")
+	p.Patch(`spec: {awsLaunchTemplate: {ami: null}}`)
 	p.awaitRolls("Successful Failed Cancelled")
 }
 
@@ -112,15 +114,15 @@ func TestJoinTokensStayFreshWhileTheImageCannotBeFound(t *testing.T) {
 	w := newWorld(t)
 	p := w.cluster("").pool("")
 	image := *p.latest().ImageId
-	p.patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: nowhere, instanceType: m5.large}}`)
-	p.awaitFalse(infrav1.LaunchTemplateReadyCondition, infrav1.LaunchTemplateReconcileFailedReason, "nowhere")
+	p.Patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: nowhere, instanceType: m5.large}}`)
+	p.AwaitFalse(infrav1.LaunchTemplateReadyCondition, infrav1.LaunchTemplateReconcileFailedReason, "nowhere")
 	p.rotate("another-token")
 	p.awaitVersion(2)
-	equal(w, "the user data", p.userData(), "another-token")
-	equal(w, "the image", *p.latest().ImageId, image)
-	equal(w, "refreshes", p.rolls(), "")
+	harness.Equal(w, "the user data", p.userData(), "another-token")
+	harness.Equal(w, "the image", *p.latest().ImageId, image)
+	harness.Equal(w, "refreshes", p.rolls(), "")
 
-	p.patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: null}}`)
+	p.Patch(`spec: {awsLaunchTemplate: {imageLookupBaseOS: null}}`)
 	p.awaitRolls("Successful")
-	equal(w, "the instance type", p.latest().InstanceType, "m5.large")
+	harness.Equal(w, "the instance type", p.latest().InstanceType, "m5.large")
 }

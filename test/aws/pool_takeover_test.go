@@ -11,13 +11,15 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // leaveCAPAsPool makes a template and a group as CAPA would have, with an older image and no claim.
 func (c *cluster) leaveCAPAsPool(image string) (arn string) {
 	w := c.w
-	set := ec2Tags(tags{"Name": "workers", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
-	template := call(w, w.ec2.CreateLaunchTemplate, ec2.CreateLaunchTemplateInput{
+	set := awscloud.EC2Tags(tags{"Name": "workers", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
+	template := awscloud.Call(w, w.EC2.CreateLaunchTemplate, ec2.CreateLaunchTemplateInput{
 		LaunchTemplateName: new("workers"), TagSpecifications: []types.TagSpecification{{ResourceType: types.ResourceTypeLaunchTemplate, Tags: set}},
 		LaunchTemplateData: &types.RequestLaunchTemplateData{
 			ImageId: &image, InstanceType: types.InstanceTypeT3Large, UserData: new(base64.StdEncoding.EncodeToString([]byte(bootstrapData))),
@@ -25,18 +27,18 @@ func (c *cluster) leaveCAPAsPool(image string) (arn string) {
 			TagSpecifications: []types.LaunchTemplateTagSpecificationRequest{{ResourceType: types.ResourceTypeInstance, Tags: set}},
 		},
 	}).LaunchTemplate
-	call(w, w.scaling.CreateAutoScalingGroup, autoscaling.CreateAutoScalingGroupInput{
+	awscloud.Call(w, w.Scaling.CreateAutoScalingGroup, autoscaling.CreateAutoScalingGroupInput{
 		AutoScalingGroupName: new("workers"), MinSize: new(int32(1)), MaxSize: new(int32(5)), DesiredCapacity: new(int32(2)),
 		VPCZoneIdentifier: new(c.subnet("private", zoneA).ResourceID),
 		LaunchTemplate:    &scaling.LaunchTemplateSpecification{LaunchTemplateId: template.LaunchTemplateId, Version: new("$Latest")},
-		Tags:              each(set, func(t types.Tag) scaling.Tag { return scaling.Tag{Key: t.Key, Value: t.Value} }),
+		Tags:              harness.Each(set, func(t types.Tag) scaling.Tag { return scaling.Tag{Key: t.Key, Value: t.Value} }),
 	})
 	return w.sole("auto-scaling-group")
 }
 
 func (w *world) stockImage(version string) string {
-	in := ec2.DescribeImagesInput{Filters: filter("name", "capa-ami-ubuntu-24.04-"+version+"-1700000000")}
-	return *only(w, "image", call(w, w.ec2.DescribeImages, in).Images).ImageId
+	in := ec2.DescribeImagesInput{Filters: awscloud.Filter("name", "capa-ami-ubuntu-24.04-"+version+"-1700000000")}
+	return *harness.Only(w, "image", awscloud.Call(w, w.EC2.DescribeImages, in).Images).ImageId
 }
 
 func TestAnInheritedPoolStaysAsItIsUntilItIsEdited(t *testing.T) {
@@ -52,19 +54,19 @@ func TestAnInheritedPoolStaysAsItIsUntilItIsEdited(t *testing.T) {
 			c := w.cluster("")
 			image := w.stockImage("v1.32.0")
 			p := c.draftPool("workers", `awsLaunchTemplate: {rootVolume: {size: 40}}`)
-			hand(p.obj, c.leaveCAPAsPool(image))
-			since := w.record()
+			hand(p.Obj, c.leaveCAPAsPool(image))
+			since := w.Record()
 			p.create().ready()
-			equal(w, "writes other than tags", engine.Without(since().writes(), []string{"CreateTags", "CreateOrUpdateTags"}), nil)
+			harness.Equal(w, "writes other than tags", engine.Without(since().Writes(), []string{"CreateTags", "CreateOrUpdateTags"}), nil)
 
 			p.rotate("another-token")
 			p.awaitVersion(2)
-			equal(w, "the image after a new token", *p.latest().ImageId, image)
-			equal(w, "refreshes after a new token", p.rolls(), "")
-			p.patch(`spec: {awsLaunchTemplate: {rootVolume: {size: 50}}}`)
+			harness.Equal(w, "the image after a new token", *p.latest().ImageId, image)
+			harness.Equal(w, "refreshes after a new token", p.rolls(), "")
+			p.Patch(`spec: {awsLaunchTemplate: {rootVolume: {size: 50}}}`)
 			p.awaitRolls("Successful")
-			equal(w, "the image after an edit", *p.instances()[0].ImageId, w.stockImage("v1.33.0"))
-			p.remove()
+			harness.Equal(w, "the image after an edit", *p.instances()[0].ImageId, w.stockImage("v1.33.0"))
+			p.Remove()
 			c.leave()
 		})
 	}
@@ -74,11 +76,11 @@ func TestANameAloneMakesNoGroupOurs(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
 	arn := c.leaveCAPAsPool(w.stockImage("v1.33.0"))
-	before := w.fingerprint()
+	before := w.Fingerprint()
 	p := c.pool("")
-	if p.obj.Spec.ProviderID == arn {
+	if p.Obj.Spec.ProviderID == arn {
 		t.Error("the pool took the group that has its name")
 	}
-	p.remove()
-	equal(w, "the cloud", w.fingerprint(), before)
+	p.Remove()
+	harness.Equal(w, "the cloud", w.Fingerprint(), before)
 }

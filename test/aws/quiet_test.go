@@ -8,38 +8,40 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // versions returns the resourceVersion of each AWSCluster and AWSMachine.
 func (w *world) versions() []string {
 	var clusters infrav1.AWSClusterList
 	var machines infrav1.AWSMachineList
-	w.check(kube.List(w.Context(), &clusters, client.InNamespace(w.namespace)))
-	w.check(kube.List(w.Context(), &machines, client.InNamespace(w.namespace)))
+	w.Check(harness.Kube.List(w.Context(), &clusters, client.InNamespace(w.Namespace)))
+	w.Check(harness.Kube.List(w.Context(), &machines, client.InNamespace(w.Namespace)))
 	return append(
-		each(clusters.Items, func(c infrav1.AWSCluster) string { return c.Name + "@" + c.ResourceVersion }),
-		each(machines.Items, func(m infrav1.AWSMachine) string { return m.Name + "@" + m.ResourceVersion })...)
+		harness.Each(clusters.Items, func(c infrav1.AWSCluster) string { return c.Name + "@" + c.ResourceVersion }),
+		harness.Each(machines.Items, func(m infrav1.AWSMachine) string { return m.Name + "@" + m.ResourceVersion })...)
 }
 
 // resync restarts the manager once nothing changes any more, and requires that the new one writes nothing anywhere.
 // It returns that manager's calls.
-func (w *world) resync() calls {
+func (w *world) resync() awscloud.Calls {
 	w.Helper()
 	var versions []string
-	w.eventually("the objects have settled", func() bool {
+	w.Eventually("the objects have settled", func() bool {
 		before := fmt.Sprint(w.versions())
-		time.Sleep(lull)
+		time.Sleep(harness.Lull)
 		versions = w.versions()
 		return fmt.Sprint(versions) == before
 	})
-	w.stop()
-	since := w.record()
-	w.start()
+	w.Stop()
+	since := w.Record()
+	w.Start()
 	// The poller repeats only the reads of passes that have ended.
-	w.eventually("the new manager has read the cloud twice", func() bool { return len(since().of("DescribeRouteTables")) >= 2 })
-	time.Sleep(lull / 2)
-	equal(w, "writes after a restart", since().writes(), nil)
-	equal(w, "resource versions after a restart", w.versions(), versions)
+	w.Eventually("the new manager has read the cloud twice", func() bool { return len(since().Of("DescribeRouteTables")) >= 2 })
+	time.Sleep(harness.Lull / 2)
+	harness.Equal(w, "writes after a restart", since().Writes(), nil)
+	harness.Equal(w, "resource versions after a restart", w.versions(), versions)
 	return since()
 }
 
@@ -57,7 +59,7 @@ func TestARestartWritesNothing(t *testing.T) {
 func TestReadsDoNotGrowWithMachines(t *testing.T) {
 	const count = 30
 	// With the usual tick, a slow machine cannot add a sweep for every few seconds that it takes.
-	w := newWorld(t, func(s *setup) { s.manager.PollTick = time.Second })
+	w := newWorld(t, func(s *awscloud.Setup) { s.Manager.PollTick = time.Second })
 	c := w.cluster("")
 	var machines []*machine
 	for i := range count {
@@ -66,24 +68,24 @@ func TestReadsDoNotGrowWithMachines(t *testing.T) {
 	for _, m := range machines {
 		m.ready()
 	}
-	all := calls(w.account.Calls())
-	equal(w, "launches", len(all.of("RunInstances")), count)
-	equal(w, "image lookups", len(all.of("DescribeImages")), 1)
+	all := awscloud.Calls(w.Account.Calls())
+	harness.Equal(w, "launches", len(all.Of("RunInstances")), count)
+	harness.Equal(w, "image lookups", len(all.Of("DescribeImages")), 1)
 
-	w.stop()
+	w.Stop()
 	for _, m := range machines {
-		w.patchStatus(m.obj, `{ready: false}`) // Its return shows that the machine has had a pass.
+		w.PatchStatus(m.Obj, `{ready: false}`) // Its return shows that the machine has had a pass.
 	}
-	since := w.record()
-	w.start()
+	since := w.Record()
+	w.Start()
 	for _, m := range machines {
 		m.ready()
 	}
-	equal(w, "writes", since().writes(), nil)
+	harness.Equal(w, "writes", since().Writes(), nil)
 	reads := map[string]int{}
 	for _, c := range since() {
 		if reads[c.Action]++; reads[c.Action] == count/2 {
-			t.Errorf("a pass over %d machines calls %s %d times", count, c.Action, len(since().of(c.Action)))
+			t.Errorf("a pass over %d machines calls %s %d times", count, c.Action, len(since().Of(c.Action)))
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
 )
 
 func TestARefusedClusterSaysWhyAndRecovers(t *testing.T) {
@@ -23,15 +24,15 @@ func TestARefusedClusterSaysWhyAndRecovers(t *testing.T) {
 	} {
 		t.Run(tc.code, func(t *testing.T) {
 			w := newWorld(t)
-			relent := w.refuse(tc.action, tc.code)
+			relent := w.Refuse(tc.action, tc.code)
 			c := w.draftCluster("demo", "").create()
-			c.awaitFalse(tc.condition, tc.reason, tc.action, tc.code, tc.wayOut)
-			c.awaitFalse(infrav1.ReadyCondition, tc.reason, tc.code)
-			c.awaitEvent(tc.event, tc.code)
+			c.AwaitFalse(tc.condition, tc.reason, tc.action, tc.code, tc.wayOut)
+			c.AwaitFalse(infrav1.ReadyCondition, tc.reason, tc.code)
+			c.AwaitEvent(tc.event, tc.code)
 			relent()
 			c.awaitReady()
-			c.remove()
-			w.wantEmptyCloud()
+			c.Remove()
+			w.WantEmptyCloud()
 		})
 	}
 }
@@ -39,19 +40,19 @@ func TestARefusedClusterSaysWhyAndRecovers(t *testing.T) {
 func TestARefusedMachineSaysWhyAndRecovers(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster("")
-	relent := w.refuse("RunInstances", "VcpuLimitExceeded")
+	relent := w.Refuse("RunInstances", "VcpuLimitExceeded")
 	m := c.draftMachine("a", "").create()
 	m.awaitFailure("RunInstances", "VcpuLimitExceeded", "quota")
-	m.awaitEvent("QuotaExceeded", "VcpuLimitExceeded")
-	equal(w, "the failure", m.obj.Status.FailureReason, nil)
+	m.AwaitEvent("QuotaExceeded", "VcpuLimitExceeded")
+	harness.Equal(w, "the failure", m.Obj.Status.FailureReason, nil)
 	relent()
 	m.ready()
-	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
-	eventuallyEqual(w, "secrets", func() int { return len(w.ids("secret")) }, 1)
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.instanceID()})
+	harness.EventuallyEqual(w, "secrets", func() int { return len(w.IDs("secret")) }, 1)
 
-	before := w.everything()
+	before := w.Everything()
 	outsider := c.draftMachine("b", `iamInstanceProfile: not-in-the-policy`).create()
 	outsider.awaitFailure("iam:PassRole", "not-in-the-policy", "IAM policy")
-	outsider.remove()
-	equal(w, "resources", w.everything(), before)
+	outsider.Remove()
+	harness.Equal(w, "resources", w.Everything(), before)
 }

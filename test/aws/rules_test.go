@@ -8,18 +8,20 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func (c *cluster) rules(role infrav1.SecurityGroupRole) []string { return c.w.rules(c.groupID(role)) }
 
 func (c *cluster) awaitRules(role infrav1.SecurityGroupRole, want ...string) {
 	c.w.Helper()
-	eventuallyEqual(c.w, "the rules of "+string(role), func() []string { return c.rules(role) }, want)
+	harness.EventuallyEqual(c.w, "the rules of "+string(role), func() []string { return c.rules(role) }, want)
 }
 
 // natRules returns a rule for each of the cluster's NAT addresses. The format has a place for the address.
 func (c *cluster) natRules(format string) []string {
-	return each(c.obj.Status.Network.NatGatewaysIPs, func(ip string) string { return fmt.Sprintf(format, ip) })
+	return harness.Each(c.Obj.Status.Network.NatGatewaysIPs, func(ip string) string { return fmt.Sprintf(format, ip) })
 }
 
 func wantDefaultRules(c *cluster) {
@@ -40,10 +42,10 @@ func wantDefaultRules(c *cluster) {
 		"apiserver-lb": append(c.natRules("tcp 6443-6443 from %s/32: Kubernetes API"), "tcp 6443-6443 from 0.0.0.0/0: Kubernetes API"),
 		"lb":           nil,
 	} {
-		equal(c.w, "the rules of "+string(role), c.rules(role), want)
+		harness.Equal(c.w, "the rules of "+string(role), c.rules(role), want)
 		group := c.w.group(c.groupID(role))
-		equal(c.w, "the group's name", *group.GroupName, "demo-"+string(role))
-		equal(c.w, "the group's description", *group.Description, "Kubernetes cluster demo: "+string(role))
+		harness.Equal(c.w, "the group's name", *group.GroupName, "demo-"+string(role))
+		harness.Equal(c.w, "the group's description", *group.Description, "Kubernetes cluster demo: "+string(role))
 	}
 }
 
@@ -70,7 +72,7 @@ func TestRulesFollowTheSpec(t *testing.T) {
 	})...)
 
 	vpn := w.addGroup(c.vpcID(), "vpn", nil)
-	c.patch(fmt.Sprintf(`spec:
+	c.Patch(fmt.Sprintf(`spec:
 		network: {cni: {cniIngressRules: []}, nodePortIngressRuleCidrBlocks: [198.51.100.0/24]}
 		controlPlaneLoadBalancer:
 			ingressRules:
@@ -86,12 +88,12 @@ func TestRewordingARuleInterruptsItOnlyUnderTheStockPolicy(t *testing.T) {
 	t.Parallel()
 	for _, stock := range []bool{false, true} {
 		t.Run(fmt.Sprint("stock=", stock), func(t *testing.T) {
-			w := newWorld(t, func(s *setup) { s.cloud.StockPolicy = stock })
+			w := newWorld(t, func(s *awscloud.Setup) { s.Cloud.StockPolicy = stock })
 			c := w.cluster(fmt.Sprintf(rule, "old"))
-			since := w.record()
-			c.patch("spec:\n  " + fmt.Sprintf(rule, "new"))
+			since := w.Record()
+			c.Patch("spec:\n  " + fmt.Sprintf(rule, "new"))
 			c.awaitRules("apiserver-lb", append(c.natRules("tcp 6443-6443 from %s/32: Kubernetes API"), "tcp 1-1 from 192.0.2.0/24: new")...)
-			equal(w, "whether the rule was revoked", len(since().of("RevokeSecurityGroupIngress")) > 0, stock)
+			harness.Equal(w, "whether the rule was revoked", len(since().Of("RevokeSecurityGroupIngress")) > 0, stock)
 		})
 	}
 }
@@ -102,14 +104,14 @@ func TestRuleDriftIsRepairedButForTheCloudProvidersRules(t *testing.T) {
 	node, lb := c.groupID("node"), c.groupID("lb")
 	nodeRules, lbRules := c.rules("node"), c.rules("lb")
 
-	call(w, w.ec2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &lb, IpPermissions: tcpFrom("0.0.0.0/0", 31000, 31000)})
-	call(w, w.ec2.RevokeSecurityGroupIngress, ec2.RevokeSecurityGroupIngressInput{GroupId: &lb, IpPermissions: tcpFrom("10.0.0.0/16", 6443, 6443)})
-	call(w, w.ec2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &node, IpPermissions: tcpFrom("0.0.0.0/0", 22, 22)})
-	call(w, w.ec2.RevokeSecurityGroupIngress, ec2.RevokeSecurityGroupIngressInput{GroupId: &node, IpPermissions: tcpFrom("0.0.0.0/0", 30000, 32767)})
+	awscloud.Call(w, w.EC2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &lb, IpPermissions: tcpFrom("0.0.0.0/0", 31000, 31000)})
+	awscloud.Call(w, w.EC2.RevokeSecurityGroupIngress, ec2.RevokeSecurityGroupIngressInput{GroupId: &lb, IpPermissions: tcpFrom("10.0.0.0/16", 6443, 6443)})
+	awscloud.Call(w, w.EC2.AuthorizeSecurityGroupIngress, ec2.AuthorizeSecurityGroupIngressInput{GroupId: &node, IpPermissions: tcpFrom("0.0.0.0/0", 22, 22)})
+	awscloud.Call(w, w.EC2.RevokeSecurityGroupIngress, ec2.RevokeSecurityGroupIngressInput{GroupId: &node, IpPermissions: tcpFrom("0.0.0.0/0", 30000, 32767)})
 	c.awaitRules("node", nodeRules...)
 	c.awaitRules("lb", append(lbRules, "tcp 31000-31000 from 0.0.0.0/0: ")...)
-	c.awaitEvent("SuccessfulUpdate", "rules/node")
+	c.AwaitEvent("SuccessfulUpdate", "rules/node")
 
-	c.remove()
-	w.wantEmptyCloud()
+	c.Remove()
+	w.WantEmptyCloud()
 }

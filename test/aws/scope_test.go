@@ -10,13 +10,15 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 func TestPauseHoldsEverythingDeletionIncluded(t *testing.T) {
 	t.Parallel()
 	for name, setPaused := range map[string]func(*cluster, *machine, bool){
 		"Cluster": func(c *cluster, _ *machine, paused bool) {
-			c.w.patch(c.core, fmt.Sprintf(`spec: {paused: %t}`, paused))
+			c.w.Patch(c.core, fmt.Sprintf(`spec: {paused: %t}`, paused))
 		},
 		"annotation": func(c *cluster, m *machine, paused bool) {
 			value := "null"
@@ -24,8 +26,8 @@ func TestPauseHoldsEverythingDeletionIncluded(t *testing.T) {
 				value = `""`
 			}
 			patch := `metadata: {annotations: {cluster.x-k8s.io/paused: ` + value + `}}`
-			c.patch(patch)
-			m.patch(patch)
+			c.Patch(patch)
+			m.Patch(patch)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -33,57 +35,57 @@ func TestPauseHoldsEverythingDeletionIncluded(t *testing.T) {
 			c := w.cluster("")
 			m := c.machine("a", "")
 			setPaused(c, m, true)
-			c.awaitTrue(infrav1.PausedCondition)
-			m.awaitTrue(infrav1.PausedCondition)
+			c.AwaitTrue(infrav1.PausedCondition)
+			m.AwaitTrue(infrav1.PausedCondition)
 
-			since := w.record()
-			c.patch(`spec: {additionalTags: {team: blue}}`)
-			m.patch(`spec: {additionalTags: {team: red}}`)
-			time.Sleep(lull / 2)
-			m.delete()
-			c.delete()
-			time.Sleep(lull / 2)
-			equal(w, "writes while paused", since().writes(), nil)
-			equal(w, "both objects are still there", c.refresh() && m.refresh(), true)
+			since := w.Record()
+			c.Patch(`spec: {additionalTags: {team: blue}}`)
+			m.Patch(`spec: {additionalTags: {team: red}}`)
+			time.Sleep(harness.Lull / 2)
+			m.Delete()
+			c.Delete()
+			time.Sleep(harness.Lull / 2)
+			harness.Equal(w, "writes while paused", since().Writes(), nil)
+			harness.Equal(w, "both objects are still there", c.Refresh() && m.Refresh(), true)
 
 			setPaused(c, m, false)
-			m.awaitGone()
-			c.awaitGone()
-			w.wantEmptyCloud()
+			m.AwaitGone()
+			c.AwaitGone()
+			w.WantEmptyCloud()
 		})
 	}
 }
 
 func TestTheWatchFilterPicksObjects(t *testing.T) {
 	const label = `metadata: {labels: {cluster.x-k8s.io/watch-filter: %s}}`
-	w := newWorld(t, func(s *setup) { s.manager.WatchFilter = "blue" })
+	w := newWorld(t, func(s *awscloud.Setup) { s.Manager.WatchFilter = "blue" })
 	unlabelled, others, c := w.draftCluster("unlabelled", "").create(), w.draftCluster("others", "").create(), w.draftCluster("demo", "").create()
-	others.patch(fmt.Sprintf(label, "red"))
+	others.Patch(fmt.Sprintf(label, "red"))
 	m := c.draftMachine("a", "").create()
-	c.patch(fmt.Sprintf(label, "blue"))
+	c.Patch(fmt.Sprintf(label, "blue"))
 	c.provisioned()
-	time.Sleep(lull / 2)
+	time.Sleep(harness.Lull / 2)
 	for _, ignored := range []*cluster{unlabelled, others} {
-		ignored.refresh()
-		equal(w, ignored.obj.Name+" has conditions or finalizers", append(ignored.conditions(), ignored.obj.Finalizers...), nil)
+		ignored.Refresh()
+		harness.Equal(w, ignored.Obj.Name+" has conditions or finalizers", append(ignored.Conditions(), ignored.Obj.Finalizers...), nil)
 	}
-	equal(w, "VPCs", w.ids("vpc"), []string{c.vpcID()})
-	equal(w, "instances", w.ids("instance"), nil)
+	harness.Equal(w, "VPCs", w.IDs("vpc"), []string{c.vpcID()})
+	harness.Equal(w, "instances", w.IDs("instance"), nil)
 
-	m.patch(fmt.Sprintf(label, "blue"))
+	m.Patch(fmt.Sprintf(label, "blue"))
 	m.ready()
 }
 
 // allow replaces the controller identity, whose spec cannot be edited.
 func (w *world) allow(spec string) {
 	identity := &infrav1.AWSClusterControllerIdentity{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
-	remove := func() { w.check(client.IgnoreNotFound(kube.Delete(context.Background(), identity))) }
-	w.stop()
+	remove := func() { w.Check(client.IgnoreNotFound(harness.Kube.Delete(context.Background(), identity))) }
+	w.Stop()
 	remove()
-	overlay(w, &identity.Spec, spec)
-	w.create(identity)
+	harness.Overlay(w, &identity.Spec, spec)
+	w.Create(identity)
 	w.Cleanup(remove) // The next manager makes the default one again.
-	w.start()
+	w.Start()
 }
 
 // All worlds share the controller identity, so this test runs alone.
@@ -96,23 +98,23 @@ func TestAllowedNamespaces(t *testing.T) {
 	c := w.draftCluster("demo", `identityRef: {kind: AWSClusterControllerIdentity, name: default}`).create()
 	c.markProvisioned()
 	m := c.draftMachine("a", "").create()
-	m.awaitFailure(w.namespace, "allowedNamespaces")
+	m.awaitFailure(w.Namespace, "allowedNamespaces")
 	wantShutOut := func() {
-		c.awaitFalse(infrav1.PrincipalUsageAllowedCondition, infrav1.PrincipalUsageUnauthorizedReason, w.namespace, "allowedNamespaces")
+		c.AwaitFalse(infrav1.PrincipalUsageAllowedCondition, infrav1.PrincipalUsageUnauthorizedReason, w.Namespace, "allowedNamespaces")
 	}
 	wantShutOut()
-	equal(w, "calls from a namespace that is shut out", len(w.account.Calls()), 0)
+	harness.Equal(w, "calls from a namespace that is shut out", len(w.Account.Calls()), 0)
 
-	w.allow(selector(w.namespace))
-	c.awaitTrue(infrav1.PrincipalUsageAllowedCondition)
-	w.allow(`allowedNamespaces: {selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [` + w.namespace + `]}]}}`)
+	w.allow(selector(w.Namespace))
+	c.AwaitTrue(infrav1.PrincipalUsageAllowedCondition)
+	w.allow(`allowedNamespaces: {selector: {matchExpressions: [{key: kubernetes.io/metadata.name, operator: NotIn, values: [` + w.Namespace + `]}]}}`)
 	wantShutOut()
 	w.allow(`allowedNamespaces: {}`)
-	c.awaitTrue(infrav1.PrincipalUsageAllowedCondition)
+	c.AwaitTrue(infrav1.PrincipalUsageAllowedCondition)
 	w.allow(`allowedNamespaces: {list: [another]}`)
 	wantShutOut()
-	w.allow(`allowedNamespaces: {list: [` + w.namespace + `]}`)
-	c.awaitTrue(infrav1.PrincipalUsageAllowedCondition)
+	w.allow(`allowedNamespaces: {list: [` + w.Namespace + `]}`)
+	c.AwaitTrue(infrav1.PrincipalUsageAllowedCondition)
 	m.ready()
 }
 
@@ -125,9 +127,9 @@ func TestTheRegionDecidesWhereResourcesGo(t *testing.T) {
 		controlPlaneLoadBalancer: {disableHostsRewrite: true}
 		bastion: {enabled: false, instanceType: t3.micro, ami: ami-0123456789abcdef0, allowedCIDRBlocks: [192.0.2.0/24]}`)
 	m := c.machine("a", "")
-	equal(w, "the provider ID", *m.obj.Spec.ProviderID, "aws:///eu-west-1a/"+m.instanceID())
-	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
-	for _, item := range w.account.Inventory() {
-		equal(w, "the region of "+item.ID, item.Region, "eu-west-1")
+	harness.Equal(w, "the provider ID", *m.Obj.Spec.ProviderID, "aws:///eu-west-1a/"+m.instanceID())
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.instanceID()})
+	for _, item := range w.Account.Inventory() {
+		harness.Equal(w, "the region of "+item.ID, item.Region, "eu-west-1")
 	}
 }

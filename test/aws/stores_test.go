@@ -18,6 +18,8 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/engine"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 const (
@@ -29,8 +31,8 @@ const (
 
 func (w *world) objectData(key string) string {
 	w.Helper()
-	data, err := io.ReadAll(call(w, w.s3.GetObject, s3.GetObjectInput{Bucket: new(dataBucket), Key: &key}).Body)
-	w.check(err)
+	data, err := io.ReadAll(awscloud.Call(w, w.S3.GetObject, s3.GetObjectInput{Bucket: new(dataBucket), Key: &key}).Body)
+	w.Check(err)
 	return string(data)
 }
 
@@ -42,8 +44,8 @@ func (m *machine) ignitionSource() string {
 			Config struct{ Append, Merge []struct{ Source string } }
 		}
 	}
-	m.w.check(json.Unmarshal(m.userData(), &stub))
-	return only(m.w, "source", append(stub.Ignition.Config.Append, stub.Ignition.Config.Merge...)).Source
+	m.w.Check(json.Unmarshal(m.userData(), &stub))
+	return harness.Only(m.w, "source", append(stub.Ignition.Config.Append, stub.Ignition.Config.Merge...)).Source
 }
 
 func (m *machine) objectKey() string {
@@ -52,31 +54,31 @@ func (m *machine) objectKey() string {
 
 func (w *world) awaitObjects(count int) {
 	w.Helper()
-	eventuallyEqual(w, "objects", func() int { return len(w.ids("object")) }, count)
+	harness.EventuallyEqual(w, "objects", func() int { return len(w.IDs("object")) }, count)
 }
 
 func TestBootstrapDataGoesThroughParameterStore(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster("").draftMachine("a", `cloudInit: {secureSecretsBackend: ssm-parameter-store}`).withLargeData()
 	want := m.bootstrap.StringData["value"]
-	w.crashAt(harness.Write{Action: "PutParameter", Nth: 2})
-	noted := m.create().ready().obj.Spec.CloudInit
+	w.CrashAt(harness.Write{Action: "PutParameter", Nth: 2})
+	noted := m.create().ready().Obj.Spec.CloudInit
 
 	var encoded string
 	for i := range noted.SecretCount {
-		stored := call(w, w.ssm.GetParameter, ssm.GetParameterInput{Name: new(fmt.Sprintf("%s/%d", noted.SecretPrefix, i)), WithDecryption: new(true)}).Parameter
-		equal(w, "a parameter's type", stored.Type, "SecureString")
+		stored := awscloud.Call(w, w.SSM.GetParameter, ssm.GetParameterInput{Name: new(fmt.Sprintf("%s/%d", noted.SecretPrefix, i)), WithDecryption: new(true)}).Parameter
+		harness.Equal(w, "a parameter's type", stored.Type, "SecureString")
 		encoded += *stored.Value
 	}
 	packed, err := base64.StdEncoding.DecodeString(encoded)
-	w.check(err)
-	equal(w, "the stored data", w.gunzip(packed), want)
-	equal(w, "parameters", len(w.ids("parameter")), 6)
-	equal(w, "a parameter's tags", w.tagsOf(noted.SecretPrefix+"/0"), tags{"Name": "a", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
-	equal(w, "the stub names the parameters", containsAll(string(m.userData()), "service=ssm", noted.SecretPrefix, "count=6"), true)
+	w.Check(err)
+	harness.Equal(w, "the stored data", w.gunzip(packed), want)
+	harness.Equal(w, "parameters", len(w.IDs("parameter")), 6)
+	harness.Equal(w, "a parameter's tags", w.TagsOf(noted.SecretPrefix+"/0"), tags{"Name": "a", roleTag: "node", ownerTag: "owned", providerTag: "owned"})
+	harness.Equal(w, "the stub names the parameters", harness.ContainsAll(string(m.userData()), "service=ssm", noted.SecretPrefix, "count=6"), true)
 
 	m.join()
-	equal(w, "parameters once the node has joined", w.ids("parameter"), nil)
+	harness.Equal(w, "parameters once the node has joined", w.IDs("parameter"), nil)
 }
 
 func TestIgnitionFetchesItsDataFromTheBucket(t *testing.T) {
@@ -94,21 +96,21 @@ func TestIgnitionFetchesItsDataFromTheBucket(t *testing.T) {
 	stub := func(m *machine) string {
 		return regexp.MustCompile(`capstan-[0-9a-f-]+`).ReplaceAllString(string(m.userData()), "*")
 	}
-	equal(w, "the stub for version 2", stub(plain.ready()),
+	harness.Equal(w, "the stub for version 2", stub(plain.ready()),
 		`{"ignition":{"version":"2.3.0","config":{"append":[{"source":"s3://`+dataBucket+`/control-plane/plain/*"}]}}}`)
-	equal(w, "the stub for version 3", stub(modern),
+	harness.Equal(w, "the stub for version 3", stub(modern),
 		`{"ignition":{"version":"3.4.0","config":{"merge":[{"source":"s3://`+dataBucket+`/node/modern/*"}]},`+
 			`"proxy":{"httpProxy":"http://one.test","httpsProxy":"http://two.test","noProxy":[".local"]},`+
 			`"security":{"tls":{"certificateAuthorities":[{"source":"s3://trust/ca"}]}}}}`)
-	equal(w, "the object", w.objectData(modern.objectKey()), bootstrapData)
-	equal(w, "its encryption", calls(w.account.Calls()).of("PutObject")[0].Params.Get("ServerSideEncryption"), "aws:kms")
-	equal(w, "data in the user data", string(c.machine("bare", "ignition: {storageType: UnencryptedUserData}\nuncompressedUserData: false").userData()), bootstrapData)
-	equal(w, "secrets", w.ids("secret"), nil)
+	harness.Equal(w, "the object", w.objectData(modern.objectKey()), bootstrapData)
+	harness.Equal(w, "its encryption", awscloud.Calls(w.Account.Calls()).Of("PutObject")[0].Params.Get("ServerSideEncryption"), "aws:kms")
+	harness.Equal(w, "data in the user data", string(c.machine("bare", "ignition: {storageType: UnencryptedUserData}\nuncompressedUserData: false").userData()), bootstrapData)
+	harness.Equal(w, "secrets", w.IDs("secret"), nil)
 	w.resync()
 
 	modern.join()
 	w.awaitObjects(1)
-	call(w, w.ec2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{plain.instanceID()}})
+	awscloud.Call(w, w.EC2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{plain.instanceID()}})
 	w.awaitObjects(0)
 }
 
@@ -117,30 +119,30 @@ func TestIgnitionWithoutABucketSaysSo(t *testing.T) {
 	c := w.cluster("")
 	m := c.draftMachine("a", "ignition: {}").create()
 	m.awaitFailure("set s3Bucket in the AWSCluster")
-	c.patch("spec: {" + readByRoles + "}")
-	equal(w, "the object", w.objectData(m.ready().objectKey()), bootstrapData)
+	c.Patch("spec: {" + readByRoles + "}")
+	harness.Equal(w, "the object", w.objectData(m.ready().objectKey()), bootstrapData)
 }
 
 func TestAPresignedURLSurvivesARetryAndIsKeptSecret(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster(readByURL).draftMachine("a", "ignition: {}")
-	w.disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
+	w.Disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{LoseReply: true, After: func() {
 		time.Sleep(time.Second) // A signature holds the time to the second.
-		w.disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{After: func() { w.account.SetLag(0) }})
+		w.Disturb(harness.Write{Action: "RunInstances", Nth: 1}, sandbox.Fault{After: func() { w.Account.SetLag(0) }})
 	}})
-	w.account.SetLag(forever)
+	w.Account.SetLag(forever)
 	m.create().ready()
-	equal(w, "the launches' errors", each(calls(w.account.Calls()).of("RunInstances"), func(c sandbox.Call) string { return c.ErrorCode }), []string{"", ""})
-	equal(w, "instances", w.ids("instance"), []string{m.instanceID()})
+	harness.Equal(w, "the launches' errors", harness.Each(awscloud.Calls(w.Account.Calls()).Of("RunInstances"), func(c sandbox.Call) string { return c.ErrorCode }), []string{"", ""})
+	harness.Equal(w, "instances", w.IDs("instance"), []string{m.instanceID()})
 
 	source, err := url.Parse(m.ignitionSource())
-	w.check(err)
+	w.Check(err)
 	if !strings.HasPrefix(source.Host, "127.0.0.1:") {
 		t.Fatalf("the URL leads to %s, and not to the sandbox", source.Host)
 	}
-	equal(w, "the URL's lifetime", source.Query().Get("X-Amz-Expires"), "3600")
-	equal(w, "the object", w.objectData(strings.TrimPrefix(source.Path, "/"+dataBucket+"/")), bootstrapData)
-	if seen := fmt.Sprint(string(engine.Choose(m.obj)), w.events(), w.Logged()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
+	harness.Equal(w, "the URL's lifetime", source.Query().Get("X-Amz-Expires"), "3600")
+	harness.Equal(w, "the object", w.objectData(strings.TrimPrefix(source.Path, "/"+dataBucket+"/")), bootstrapData)
+	if seen := fmt.Sprint(string(engine.Choose(m.Obj)), w.Events(), w.Logged()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
 		t.Error("the signature is in the AWSMachine, an event or the log")
 	}
 }
@@ -150,13 +152,13 @@ func TestARetryThatDiffersFindsTheInstanceByItsToken(t *testing.T) {
 	c := w.cluster(readByURL)
 	m := c.draftMachine("a", "ignition: {}")
 	w.strand("RunInstances", func() { m.create() })
-	first := only(w, "instance", w.ids("instance"))
-	call(w, w.ec2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{first}})
-	c.patch("spec: {s3Bucket: {presignedURLDuration: 2h}}")
-	w.account.SetLag(0)
-	w.start()
-	m.awaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceTerminatedReason, first)
-	equal(w, "instances", w.ids("instance"), nil)
+	first := harness.Only(w, "instance", w.IDs("instance"))
+	awscloud.Call(w, w.EC2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{first}})
+	c.Patch("spec: {s3Bucket: {presignedURLDuration: 2h}}")
+	w.Account.SetLag(0)
+	w.Start()
+	m.AwaitFalse(infrav1.InstanceReadyCondition, infrav1.InstanceTerminatedReason, first)
+	harness.Equal(w, "instances", w.IDs("instance"), nil)
 }
 
 func TestNamesakesShareABucket(t *testing.T) {
@@ -164,67 +166,67 @@ func TestNamesakesShareABucket(t *testing.T) {
 	maker, guest := w.cluster(readByRoles), w.neighbour().draftCluster("other", readByRoles).create().provisioned()
 	mine, theirs := maker.machine("a", "ignition: {}"), guest.machine("a", "ignition: {}")
 	w.awaitObjects(2)
-	mine.remove()
-	maker.remove()
-	maker.awaitEvent("LeftBehind", dataBucket, "still holds objects")
-	equal(w, "the other cluster's object", w.objectData(theirs.objectKey()), bootstrapData)
+	mine.Remove()
+	maker.Remove()
+	maker.AwaitEvent("LeftBehind", dataBucket, "still holds objects")
+	harness.Equal(w, "the other cluster's object", w.objectData(theirs.objectKey()), bootstrapData)
 }
 
 func TestBestEffortForgivesADeniedDeletion(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(readByRoles)
 	m := c.machine("a", "ignition: {}")
-	w.refuse("DeleteObject", "AccessDenied")
-	m.delete()
-	m.awaitFalse(infrav1.InstanceReadyCondition, "DeletingFailed", "AccessDenied")
-	c.patch("spec: {s3Bucket: {bestEffortDeleteObjects: true}}")
-	m.awaitGone()
-	m.awaitEvent("LeftBehind", "bestEffortDeleteObjects")
+	w.Refuse("DeleteObject", "AccessDenied")
+	m.Delete()
+	m.AwaitFalse(infrav1.InstanceReadyCondition, "DeletingFailed", "AccessDenied")
+	c.Patch("spec: {s3Bucket: {bestEffortDeleteObjects: true}}")
+	m.AwaitGone()
+	m.AwaitEvent("LeftBehind", "bestEffortDeleteObjects")
 }
 
 func TestTheBucketFollowsTheSpec(t *testing.T) {
 	w := newWorld(t)
 	c := w.cluster(readByRoles + "\nadditionalTags: {team: red}")
 	policy := func() string {
-		return *call(w, w.s3.GetBucketPolicy, s3.GetBucketPolicyInput{Bucket: new(dataBucket)}).Policy
+		return *awscloud.Call(w, w.S3.GetBucketPolicy, s3.GetBucketPolicyInput{Bucket: new(dataBucket)}).Policy
 	}
 	grant := func(role, resources string) string {
-		return fmt.Sprintf(`{"AWS":"arn:aws:iam::%s:role/%s"},"Action":"s3:GetObject","Resource":[%s]`, w.account.ID(), role, strings.ReplaceAll(resources, "@", dataBucketARN))
+		return fmt.Sprintf(`{"AWS":"arn:aws:iam::%s:role/%s"},"Action":"s3:GetObject","Resource":[%s]`, w.Account.ID(), role, strings.ReplaceAll(resources, "@", dataBucketARN))
 	}
-	if !containsAll(policy(), grant("heads", `"@/control-plane/*"`), grant("hands", `"@/node/*","@/machine-pool/*"`)) {
+	if !harness.ContainsAll(policy(), grant("heads", `"@/control-plane/*"`), grant("hands", `"@/node/*","@/machine-pool/*"`)) {
 		t.Errorf("the policy does not let each role read its folders: %s", policy())
 	}
-	equal(w, "tags", w.tagsOf(dataBucketARN), tags{ownerTag: "owned", roleTag: "node", "team": "red"})
-	rule := only(w, "rule", call(w, w.s3.GetBucketLifecycleConfiguration, s3.GetBucketLifecycleConfigurationInput{Bucket: new(dataBucket)}).Rules)
-	equal(w, "the lifecycle rule", fmt.Sprintln(*rule.ID, *rule.Filter.Prefix, *rule.Expiration.Days), "machine-pool machine-pool/ 1\n")
+	harness.Equal(w, "tags", w.TagsOf(dataBucketARN), tags{ownerTag: "owned", roleTag: "node", "team": "red"})
+	rule := harness.Only(w, "rule", awscloud.Call(w, w.S3.GetBucketLifecycleConfiguration, s3.GetBucketLifecycleConfigurationInput{Bucket: new(dataBucket)}).Rules)
+	harness.Equal(w, "the lifecycle rule", fmt.Sprintln(*rule.ID, *rule.Filter.Prefix, *rule.Expiration.Days), "machine-pool machine-pool/ 1\n")
 
-	c.patch("spec: {s3Bucket: {nodesIAMInstanceProfiles: [feet]}}")
-	w.eventually("the policy names the new role", func() bool { return strings.Contains(policy(), "role/feet") })
+	c.Patch("spec: {s3Bucket: {nodesIAMInstanceProfiles: [feet]}}")
+	w.Eventually("the policy names the new role", func() bool { return strings.Contains(policy(), "role/feet") })
 
 	booting := c.machine("a", "ignition: {}")
-	c.patch("spec: {s3Bucket: {name: " + dataBucket + "-2}}")
-	buckets := func() []string { return w.ids("bucket") }
-	eventuallyEqual(w, "buckets while a machine boots", buckets, []string{dataBucketARN, dataBucketARN + "-2"})
-	booting.remove()
-	c.patch("spec: {s3Bucket: null}")
-	eventuallyEqual(w, "buckets", buckets, nil)
+	c.Patch("spec: {s3Bucket: {name: " + dataBucket + "-2}}")
+	buckets := func() []string { return w.IDs("bucket") }
+	harness.EventuallyEqual(w, "buckets while a machine boots", buckets, []string{dataBucketARN, dataBucketARN + "-2"})
+	booting.Remove()
+	c.Patch("spec: {s3Bucket: null}")
+	harness.EventuallyEqual(w, "buckets", buckets, nil)
 	c.awaitReady()
 }
 
 func TestAUsersBucketIsUsedAndStays(t *testing.T) {
 	w := newWorld(t)
-	call(w, w.s3.CreateBucket, s3.CreateBucketInput{Bucket: new(dataBucket)})
+	awscloud.Call(w, w.S3.CreateBucket, s3.CreateBucketInput{Bucket: new(dataBucket)})
 	c := w.cluster(readByRoles)
-	c.machine("a", "ignition: {}").remove()
-	c.remove()
-	equal(w, "what is left", w.everything(), []string{dataBucketARN})
-	equal(w, "its tags", len(w.item(dataBucketARN).Tags), 0)
+	c.machine("a", "ignition: {}").Remove()
+	c.Remove()
+	harness.Equal(w, "what is left", w.Everything(), []string{dataBucketARN})
+	harness.Equal(w, "its tags", len(w.Item(dataBucketARN).Tags), 0)
 }
 
 func TestABucketOutOfReachIsReportedAndBlocksNoDeletion(t *testing.T) {
 	w := newWorld(t)
 	c := w.draftCluster("demo", "s3Bucket: {name: outside-the-policy, presignedURLDuration: 1h}").create()
-	c.awaitFalse(infrav1.S3BucketReadyCondition, infrav1.S3BucketFailedReason, "outside-the-policy", "s3:ListBucket")
-	c.remove()
-	w.wantEmptyCloud()
+	c.AwaitFalse(infrav1.S3BucketReadyCondition, infrav1.S3BucketFailedReason, "outside-the-policy", "s3:ListBucket")
+	c.Remove()
+	w.WantEmptyCloud()
 }

@@ -10,18 +10,20 @@ import (
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // tagEverything sets a tag on every resource, as a billing tool would.
 func (w *world) tagEverything(key, value string) {
-	for _, item := range w.account.Inventory() {
+	for _, item := range w.Account.Inventory() {
 		switch item.Kind {
 		case "load-balancer", "target-group", "listener":
-			call(w, w.elb.AddTags, elbv2.AddTagsInput{ResourceArns: []string{item.ID}, Tags: []elbtypes.Tag{{Key: &key, Value: &value}}})
+			awscloud.Call(w, w.ELB.AddTags, elbv2.AddTagsInput{ResourceArns: []string{item.ID}, Tags: []elbtypes.Tag{{Key: &key, Value: &value}}})
 		case "classic-load-balancer":
-			call(w, w.classic.AddTags, elb.AddTagsInput{LoadBalancerNames: []string{*w.classicBalancer().LoadBalancerName}, Tags: []classictypes.Tag{{Key: &key, Value: &value}}})
+			awscloud.Call(w, w.Classic.AddTags, elb.AddTagsInput{LoadBalancerNames: []string{*w.classicBalancer().LoadBalancerName}, Tags: []classictypes.Tag{{Key: &key, Value: &value}}})
 		default:
-			w.tag(item.ID, tags{key: value})
+			w.Tag(item.ID, tags{key: value})
 		}
 	}
 }
@@ -29,8 +31,8 @@ func (w *world) tagEverything(key, value string) {
 // awaitTags waits until every resource has the values. An empty value stands for no tag.
 func (w *world) awaitTags(want tags) {
 	w.Helper()
-	eventuallyEqual(w, fmt.Sprint("the resources that lack ", want), func() []string {
-		return each(where(w.account.Inventory(), func(i sandbox.Item) bool {
+	harness.EventuallyEqual(w, fmt.Sprint("the resources that lack ", want), func() []string {
+		return harness.Each(harness.Where(w.Account.Inventory(), func(i sandbox.Item) bool {
 			for key, value := range want {
 				if have, ok := i.Tags[key]; have != value || ok != (value != "") {
 					return true
@@ -52,10 +54,10 @@ func TestTagsAreUpdatedAndRemovedAndForeignOnesStay(t *testing.T) {
 			w.awaitTags(tags{"team": "blue", "stage": "test", "Name": "fleet"})
 			w.tagEverything("billing", "42")
 
-			c.patch(`spec: {additionalTags: {team: red, stage: null, Name: null, new: "yes"}}`)
+			c.Patch(`spec: {additionalTags: {team: red, stage: null, Name: null, new: "yes"}}`)
 			w.awaitTags(tags{"team": "red", "stage": "", "new": "yes", "billing": "42"})
-			equal(w, "the VPC's name", w.tagsOf(c.vpcID())["Name"], "demo-vpc")
-			equal(w, "the instance's name", w.tagsOf(m.instanceID())["Name"], "a")
+			harness.Equal(w, "the VPC's name", w.TagsOf(c.vpcID())["Name"], "demo-vpc")
+			harness.Equal(w, "the instance's name", w.TagsOf(m.instanceID())["Name"], "a")
 
 			w.tagEverything("team", "green")
 			w.awaitTags(tags{"team": "red", "billing": "42"})
@@ -67,16 +69,16 @@ func TestAMachinesTagsLieOverItsClusters(t *testing.T) {
 	w := newWorld(t)
 	m := w.cluster(`additionalTags: {team: blue, stage: test}`).machine("a", `additionalTags: {team: red, disk: fast, `+roleTag+`: mine}`)
 	values := func() []string {
-		all := w.tagsOf(m.instanceID())
+		all := w.TagsOf(m.instanceID())
 		return []string{"team=" + all["team"], "stage=" + all["stage"], "disk=" + all["disk"], "role=" + all[roleTag]}
 	}
-	equal(w, "tags", values(), []string{"team=red", "stage=test", "disk=fast", "role=node"})
+	harness.Equal(w, "tags", values(), []string{"team=red", "stage=test", "disk=fast", "role=node"})
 
-	w.stop() // What is to be removed must be on record, not in memory.
-	m.patch(`spec: {additionalTags: null}`)
-	w.start()
-	eventuallyEqual(w, "tags", values, []string{"team=blue", "stage=test", "disk=", "role=node"})
-	m.await("has CAPA's record of its tags", func() bool {
-		return m.obj.Annotations["sigs.k8s.io/cluster-api-provider-aws-last-applied-tags"] == `{"stage":"test","team":"blue"}`
+	w.Stop() // What is to be removed must be on record, not in memory.
+	m.Patch(`spec: {additionalTags: null}`)
+	w.Start()
+	harness.EventuallyEqual(w, "tags", values, []string{"team=blue", "stage=test", "disk=", "role=node"})
+	m.Await("has CAPA's record of its tags", func() bool {
+		return m.Obj.Annotations["sigs.k8s.io/cluster-api-provider-aws-last-applied-tags"] == `{"stage":"test","team":"blue"}`
 	})
 }

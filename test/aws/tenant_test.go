@@ -12,6 +12,7 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
 )
 
 const (
@@ -39,27 +40,27 @@ func (p principal) asSource() string { return "sourceIdentityRef: " + p.ref() + 
 func (p principal) create() principal {
 	p.w.Helper()
 	if p.secret != nil {
-		p.w.create(p.secret)
+		p.w.Create(p.secret)
 	}
-	p.w.create(p.Object)
+	p.w.Create(p.Object)
 	return p
 }
 
 func (p principal) patch(patch string) {
 	p.w.Helper()
-	p.w.patch(p.Object, patch)
+	p.w.Patch(p.Object, patch)
 }
 
-func (p principal) rotate(key string) { p.w.patch(p.secret, `stringData: {AccessKeyID: `+key+`}`) }
+func (p principal) rotate(key string) { p.w.Patch(p.secret, `stringData: {AccessKeyID: `+key+`}`) }
 
 // draftStatic returns a static identity whose Secret holds an access key, with the line ends that echo leaves.
 func (w *world) draftStatic(name, key, spec string) principal {
 	w.Helper()
-	name = w.namespace + "-" + name
+	name = w.Namespace + "-" + name
 	obj := &infrav1.AWSClusterStaticIdentity{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: infrav1.AWSClusterStaticIdentitySpec{SecretRef: name}}
-	overlay(w, &obj.Spec, spec)
+	harness.Overlay(w, &obj.Spec, spec)
 	return principal{obj, w, infrav1.ClusterStaticIdentityKind, &corev1.Secret{
-		ObjectMeta: metav1.ObjectMeta{Namespace: w.options.OwnNamespace, Name: name},
+		ObjectMeta: metav1.ObjectMeta{Namespace: w.Options.OwnNamespace, Name: name},
 		StringData: map[string]string{"AccessKeyID": key + "\n", "SecretAccessKey": secretKey + "\r\n"},
 	}}
 }
@@ -67,31 +68,31 @@ func (w *world) draftStatic(name, key, spec string) principal {
 // draftRole returns a role identity. The lines of its spec may be indented at will.
 func (w *world) draftRole(name, arn, spec string) principal {
 	w.Helper()
-	obj := &infrav1.AWSClusterRoleIdentity{ObjectMeta: metav1.ObjectMeta{Name: w.namespace + "-" + name}}
+	obj := &infrav1.AWSClusterRoleIdentity{ObjectMeta: metav1.ObjectMeta{Name: w.Namespace + "-" + name}}
 	obj.Spec.RoleArn = arn
-	overlay(w, &obj.Spec, strings.ReplaceAll(spec, "\t", ""))
+	harness.Overlay(w, &obj.Spec, strings.ReplaceAll(spec, "\t", ""))
 	return principal{Object: obj, w: w, kind: infrav1.ClusterRoleIdentityKind}
 }
 
 // tenant returns another account, which the access key of that name acts on.
-func (w *world) tenant(key string) *sandbox.Account { return w.simulation.Account(key) }
+func (w *world) tenant(key string) *sandbox.Account { return w.Simulation.Account(key) }
 
 // anyRole returns the ARN of a role that trusts everyone.
 func anyRole(account *sandbox.Account) string { return "arn:aws:iam::" + account.ID() + ":role/any" }
 
 func idsIn(account *sandbox.Account, kind string) []string {
-	return each(where(account.Inventory(), func(i sandbox.Item) bool { return i.Kind == kind }), func(i sandbox.Item) string { return i.ID })
+	return harness.Each(harness.Where(account.Inventory(), func(i sandbox.Item) bool { return i.Kind == kind }), func(i sandbox.Item) string { return i.ID })
 }
 
 // wantUnsaid requires that no log line, event or object's report holds any of the words.
 func (w *world) wantUnsaid(words ...string) {
 	w.Helper()
-	said := append(each(w.events(), func(e corev1.Event) string { return e.Message }), w.Logged()...)
-	for _, report := range w.reports {
+	said := append(harness.Each(w.Events(), func(e corev1.Event) string { return e.Message }), w.Logged()...)
+	for _, report := range w.Reports {
 		said = append(said, report())
 	}
 	for _, word := range words {
-		equal(w, "mentions of "+word, where(said, func(line string) bool { return strings.Contains(line, word) }), nil)
+		harness.Equal(w, "mentions of "+word, harness.Where(said, func(line string) bool { return strings.Contains(line, word) }), nil)
 	}
 }
 
@@ -99,5 +100,5 @@ func (w *world) wantUnsaid(words ...string) {
 func (w *world) skipWebhook(name, label string) {
 	patch := fmt.Sprintf(`{"webhooks": [{"name": %q, "objectSelector": {"matchExpressions": [{"key": %q, "operator": "DoesNotExist"}]}}]}`, name, label)
 	hooks := &admissionv1.ValidatingWebhookConfiguration{ObjectMeta: metav1.ObjectMeta{Name: "capa-validating-webhook-configuration"}}
-	w.check(kube.Patch(w.Context(), hooks, client.RawPatch(types.StrategicMergePatchType, []byte(patch))))
+	w.Check(harness.Kube.Patch(w.Context(), hooks, client.RawPatch(types.StrategicMergePatchType, []byte(patch))))
 }

@@ -5,11 +5,13 @@ import (
 	"time"
 
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+
+	"github.com/capstan-infra/capstan/test/harness"
 )
 
 func TestObjectsOfEKSAndROSAAreLeftAlone(t *testing.T) {
 	w := newWorld(t)
-	w.stop()
+	w.Stop()
 	var owners []string
 	for name, kinds := range map[string]struct{ infra, plane string }{
 		"eks":        {"AWSManagedCluster", "KubeadmControlPlane"},
@@ -22,22 +24,24 @@ func TestObjectsOfEKSAndROSAAreLeftAlone(t *testing.T) {
 		c.core.Spec.ControlPlaneRef = clusterv1.ContractVersionedObjectReference{APIGroup: "controlplane.cluster.x-k8s.io", Kind: kinds.plane, Name: name}
 		c.create().markProvisioned()
 		c.draftMachine(name, "").create()
-		owners = append(owners, "AWSCluster/"+w.namespace+"/"+name, "AWSMachine/"+w.namespace+"/"+name)
+		owners = append(owners, "AWSCluster/"+w.Namespace+"/"+name, "AWSMachine/"+w.Namespace+"/"+name)
 	}
 	before := w.versions()
-	w.start()
+	w.Start()
 	lines := func(words ...string) []string {
-		return where(w.Logged(), func(line string) bool { return containsAll(line, append(words, "EKS and ROSA are not served")...) })
+		return harness.Where(w.Logged(), func(line string) bool {
+			return harness.ContainsAll(line, append(words, "EKS and ROSA are not served")...)
+		})
 	}
-	w.eventually("each object has had a pass", func() bool { return len(lines()) >= len(owners) })
+	w.Eventually("each object has had a pass", func() bool { return len(lines()) >= len(owners) })
 	for _, c := range []string{"eks", "rosa-plane"} {
-		w.patch(&clusterv1.Cluster{ObjectMeta: w.meta(c)}, `spec: {paused: true}`) // It causes another pass.
+		w.Patch(&clusterv1.Cluster{ObjectMeta: w.Meta(c)}, `spec: {paused: true}`) // It causes another pass.
 	}
-	time.Sleep(lull / 2)
+	time.Sleep(harness.Lull / 2)
 	for _, owner := range owners {
-		equal(w, "log lines about "+owner, len(lines(owner+`"`)), 1)
+		harness.Equal(w, "log lines about "+owner, len(lines(owner+`"`)), 1)
 	}
-	equal(w, "resource versions", w.versions(), before)
-	equal(w, "calls", w.account.Calls(), nil)
-	equal(w, "events", len(w.events()), 0)
+	harness.Equal(w, "resource versions", w.versions(), before)
+	harness.Equal(w, "calls", w.Account.Calls(), nil)
+	harness.Equal(w, "events", len(w.Events()), 0)
 }

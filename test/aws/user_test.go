@@ -2,8 +2,6 @@ package aws_test
 
 import (
 	"fmt"
-	"maps"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -13,7 +11,8 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 	elbtypes "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2/types"
 
-	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	"github.com/capstan-infra/capstan/test/harness"
+	"github.com/capstan-infra/capstan/test/harness/awscloud"
 )
 
 // This file holds what a user sees and does in the AWS console.
@@ -29,31 +28,31 @@ const (
 
 func (m *machine) instance() types.Instance {
 	m.w.Helper()
-	out := call(m.w, m.w.ec2.DescribeInstances, ec2.DescribeInstancesInput{InstanceIds: []string{m.instanceID()}})
+	out := awscloud.Call(m.w, m.w.EC2.DescribeInstances, ec2.DescribeInstancesInput{InstanceIds: []string{m.instanceID()}})
 	return out.Reservations[0].Instances[0]
 }
 
 // groupNames returns the names of the instance's security groups.
 func (m *machine) groupNames() []string {
-	return each(m.instance().SecurityGroups, func(g types.GroupIdentifier) string { return aws.ToString(g.GroupName) })
+	return harness.Each(m.instance().SecurityGroups, func(g types.GroupIdentifier) string { return aws.ToString(g.GroupName) })
 }
 
 func (w *world) subnet(id string) types.Subnet {
 	w.Helper()
-	return call(w, w.ec2.DescribeSubnets, ec2.DescribeSubnetsInput{SubnetIds: []string{id}}).Subnets[0]
+	return awscloud.Call(w, w.EC2.DescribeSubnets, ec2.DescribeSubnetsInput{SubnetIds: []string{id}}).Subnets[0]
 }
 
 // layout has a line for each subnet: its name, zone and range.
 func (w *world) layout() []string {
-	return each(w.ids("subnet"), func(id string) string {
+	return harness.Each(w.IDs("subnet"), func(id string) string {
 		s := w.subnet(id)
-		return fmt.Sprint(w.tagsOf(id)["Name"], " ", *s.AvailabilityZone, " ", *s.CidrBlock)
+		return fmt.Sprint(w.TagsOf(id)["Name"], " ", *s.AvailabilityZone, " ", *s.CidrBlock)
 	})
 }
 
 // wayOut returns where a subnet's default route leads, if that is anywhere.
 func (w *world) wayOut(subnet string) string {
-	for _, table := range call(w, w.ec2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: filter("association.subnet-id", subnet)}).RouteTables {
+	for _, table := range awscloud.Call(w, w.EC2.DescribeRouteTables, ec2.DescribeRouteTablesInput{Filters: awscloud.Filter("association.subnet-id", subnet)}).RouteTables {
 		for _, r := range table.Routes {
 			if aws.ToString(r.DestinationCidrBlock) == "0.0.0.0/0" && r.State == types.RouteStateActive {
 				return aws.ToString(r.GatewayId) + aws.ToString(r.NatGatewayId)
@@ -65,7 +64,7 @@ func (w *world) wayOut(subnet string) string {
 
 func (w *world) group(id string) types.SecurityGroup {
 	w.Helper()
-	return call(w, w.ec2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{GroupIds: []string{id}}).SecurityGroups[0]
+	return awscloud.Call(w, w.EC2.DescribeSecurityGroups, ec2.DescribeSecurityGroupsInput{GroupIds: []string{id}}).SecurityGroups[0]
 }
 
 // rules has a line for each source of a group's ingress rules, like "tcp 22-22 from demo-node: SSH".
@@ -97,18 +96,18 @@ func tcpFrom(cidr string, from, to int32) []types.IpPermission {
 
 func (w *world) addGroup(vpc, name string, set tags) string {
 	w.Helper()
-	id := *call(w, w.ec2.CreateSecurityGroup, ec2.CreateSecurityGroupInput{VpcId: &vpc, GroupName: &name, Description: &name}).GroupId
+	id := *awscloud.Call(w, w.EC2.CreateSecurityGroup, ec2.CreateSecurityGroupInput{VpcId: &vpc, GroupName: &name, Description: &name}).GroupId
 	if len(set) > 0 {
-		w.tag(id, set)
+		w.Tag(id, set)
 	}
 	return id
 }
 
 func (w *world) addSubnet(vpc, zone, cidr string, set tags) string {
 	w.Helper()
-	id := *call(w, w.ec2.CreateSubnet, ec2.CreateSubnetInput{VpcId: &vpc, AvailabilityZone: &zone, CidrBlock: &cidr}).Subnet.SubnetId
+	id := *awscloud.Call(w, w.EC2.CreateSubnet, ec2.CreateSubnetInput{VpcId: &vpc, AvailabilityZone: &zone, CidrBlock: &cidr}).Subnet.SubnetId
 	if len(set) > 0 {
-		w.tag(id, set)
+		w.Tag(id, set)
 	}
 	return id
 }
@@ -117,19 +116,19 @@ func (w *world) addSubnet(vpc, zone, cidr string, set tags) string {
 type usersNetwork struct{ vpc, public, private, natIP string }
 
 func (w *world) addNetwork() (n usersNetwork) {
-	n.vpc = *call(w, w.ec2.CreateVpc, ec2.CreateVpcInput{CidrBlock: new("172.16.0.0/16")}).Vpc.VpcId
+	n.vpc = *awscloud.Call(w, w.EC2.CreateVpc, ec2.CreateVpcInput{CidrBlock: new("172.16.0.0/16")}).Vpc.VpcId
 	n.public = w.addSubnet(n.vpc, zoneA, "172.16.0.0/24", tags{"Name": "front"})
 	n.private = w.addSubnet(n.vpc, zoneA, "172.16.1.0/24", tags{"Name": "back"})
-	gateway := call(w, w.ec2.CreateInternetGateway, ec2.CreateInternetGatewayInput{}).InternetGateway.InternetGatewayId
-	call(w, w.ec2.AttachInternetGateway, ec2.AttachInternetGatewayInput{InternetGatewayId: gateway, VpcId: &n.vpc})
-	address := call(w, w.ec2.AllocateAddress, ec2.AllocateAddressInput{})
-	nat := call(w, w.ec2.CreateNatGateway, ec2.CreateNatGatewayInput{SubnetId: &n.public, AllocationId: address.AllocationId}).NatGateway.NatGatewayId
+	gateway := awscloud.Call(w, w.EC2.CreateInternetGateway, ec2.CreateInternetGatewayInput{}).InternetGateway.InternetGatewayId
+	awscloud.Call(w, w.EC2.AttachInternetGateway, ec2.AttachInternetGatewayInput{InternetGatewayId: gateway, VpcId: &n.vpc})
+	address := awscloud.Call(w, w.EC2.AllocateAddress, ec2.AllocateAddressInput{})
+	nat := awscloud.Call(w, w.EC2.CreateNatGateway, ec2.CreateNatGatewayInput{SubnetId: &n.public, AllocationId: address.AllocationId}).NatGateway.NatGatewayId
 	n.natIP = *address.PublicIp
 	for subnet, route := range map[string]ec2.CreateRouteInput{n.public: {GatewayId: gateway}, n.private: {NatGatewayId: nat}} {
-		route.RouteTableId = call(w, w.ec2.CreateRouteTable, ec2.CreateRouteTableInput{VpcId: &n.vpc}).RouteTable.RouteTableId
+		route.RouteTableId = awscloud.Call(w, w.EC2.CreateRouteTable, ec2.CreateRouteTableInput{VpcId: &n.vpc}).RouteTable.RouteTableId
 		route.DestinationCidrBlock = new("0.0.0.0/0")
-		call(w, w.ec2.CreateRoute, route)
-		call(w, w.ec2.AssociateRouteTable, ec2.AssociateRouteTableInput{RouteTableId: route.RouteTableId, SubnetId: &subnet})
+		awscloud.Call(w, w.EC2.CreateRoute, route)
+		awscloud.Call(w, w.EC2.AssociateRouteTable, ec2.AssociateRouteTableInput{RouteTableId: route.RouteTableId, SubnetId: &subnet})
 	}
 	return n
 }
@@ -141,26 +140,26 @@ func (n usersNetwork) spec() string {
 
 func (w *world) networkBalancer() elbtypes.LoadBalancer {
 	w.Helper()
-	return only(w, "network load balancer", call(w, w.elb.DescribeLoadBalancers, elbv2.DescribeLoadBalancersInput{}).LoadBalancers)
+	return harness.Only(w, "network load balancer", awscloud.Call(w, w.ELB.DescribeLoadBalancers, elbv2.DescribeLoadBalancersInput{}).LoadBalancers)
 }
 
 func (w *world) classicBalancer() classictypes.LoadBalancerDescription {
 	w.Helper()
-	return only(w, "classic load balancer", call(w, w.classic.DescribeLoadBalancers, elb.DescribeLoadBalancersInput{}).LoadBalancerDescriptions)
+	return harness.Only(w, "classic load balancer", awscloud.Call(w, w.Classic.DescribeLoadBalancers, elb.DescribeLoadBalancersInput{}).LoadBalancerDescriptions)
 }
 
 func (w *world) targetGroup() elbtypes.TargetGroup {
 	w.Helper()
-	return only(w, "target group", call(w, w.elb.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{}).TargetGroups)
+	return harness.Only(w, "target group", awscloud.Call(w, w.ELB.DescribeTargetGroups, elbv2.DescribeTargetGroupsInput{}).TargetGroups)
 }
 
 // targets returns the instances behind all load balancers, of either type.
 func (w *world) targets() (ids []string) {
-	for _, lb := range call(w, w.classic.DescribeLoadBalancers, elb.DescribeLoadBalancersInput{}).LoadBalancerDescriptions {
-		ids = append(ids, each(lb.Instances, func(i classictypes.Instance) string { return *i.InstanceId })...)
+	for _, lb := range awscloud.Call(w, w.Classic.DescribeLoadBalancers, elb.DescribeLoadBalancersInput{}).LoadBalancerDescriptions {
+		ids = append(ids, harness.Each(lb.Instances, func(i classictypes.Instance) string { return *i.InstanceId })...)
 	}
-	for _, group := range w.ids("target-group") {
-		for _, t := range call(w, w.elb.DescribeTargetHealth, elbv2.DescribeTargetHealthInput{TargetGroupArn: &group}).TargetHealthDescriptions {
+	for _, group := range w.IDs("target-group") {
+		for _, t := range awscloud.Call(w, w.ELB.DescribeTargetHealth, elbv2.DescribeTargetHealthInput{TargetGroupArn: &group}).TargetHealthDescriptions {
 			ids = append(ids, *t.Target.Id)
 		}
 	}

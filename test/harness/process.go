@@ -12,7 +12,8 @@ import (
 	"github.com/capstan-infra/capstan/internal/manager"
 )
 
-const serviceAccount = "system:serviceaccount:capa-system:capa-controller-manager"
+// ServiceAccount is the user as which managers run.
+const ServiceAccount = "system:serviceaccount:capa-system:capa-controller-manager"
 
 // process is one run of a manager.
 type process struct {
@@ -42,7 +43,7 @@ func (w *World) Start() {
 	options := w.Options
 	disconnect := w.cloud.Connect(&options, throughProcess)
 	config := rest.CopyConfig(APIServer)
-	config.Impersonate.UserName = serviceAccount
+	config.Impersonate.UserName = ServiceAccount
 	config.Wrap(throughProcess)
 
 	ctx, cancel := context.WithCancel(ctrl.LoggerInto(context.Background(), w.logger(p)))

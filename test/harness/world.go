@@ -26,11 +26,11 @@ const (
 	PollTick = 100 * time.Millisecond
 	// Lull is long enough for the poller's sweep, and so for anything that a manager would do unasked.
 	Lull = 40 * PollTick
-	// usualPatience bounds every wait. Only a failing test should come near it, even on a busy machine.
-	usualPatience = 2 * time.Minute
+	// Patience bounds every wait. Only a failing test should come near it, even on a busy machine.
+	Patience = 2 * time.Minute
 )
 
-var patience = flag.Duration("patience", usualPatience, "how long a test waits for anything before it fails")
+var patience = flag.Duration("patience", Patience, "how long a test waits for anything before it fails")
 
 // Cloud is what a world needs of a simulated cloud.
 type Cloud interface {

@@ -46,7 +46,7 @@ func newCloud(t *testing.T, options sandbox.Options) *Cloud {
 	endpoint := httptest.NewServer(simulation)
 	t.Cleanup(endpoint.Close)
 	key := strings.ReplaceAll(t.Name(), "/", "-")
-	user := awsConfig(endpoint, key+sandbox.AdminSuffix)
+	user := Config(endpoint, key+sandbox.AdminSuffix)
 	return &Cloud{
 		Simulation: simulation, Key: key, Account: simulation.Account(key),
 		EC2: ec2.NewFromConfig(user), Scaling: autoscaling.NewFromConfig(user),
@@ -56,8 +56,8 @@ func newCloud(t *testing.T, options sandbox.Options) *Cloud {
 	}
 }
 
-// awsConfig takes nothing from the environment.
-func awsConfig(endpoint *httptest.Server, key string) aws.Config {
+// Config reaches an endpoint with a key, and takes nothing from the environment.
+func Config(endpoint *httptest.Server, key string) aws.Config {
 	return aws.Config{
 		Region: sandbox.DefaultRegion, BaseEndpoint: &endpoint.URL, HTTPClient: endpoint.Client(),
 		Credentials: credentials.NewStaticCredentialsProvider(key, sandbox.DefaultSecretAccessKey, ""),
@@ -67,7 +67,7 @@ func awsConfig(endpoint *httptest.Server, key string) aws.Config {
 // Connect gives a manager an endpoint of its own.
 func (c *Cloud) Connect(options *manager.Options, wrap func(http.RoundTripper) http.RoundTripper) (disconnect func()) {
 	endpoint := httptest.NewServer(c.Simulation)
-	options.AWS = new(awsConfig(endpoint, c.Key))
+	options.AWS = new(Config(endpoint, c.Key))
 	options.AWS.HTTPClient = &http.Client{Transport: wrap(endpoint.Client().Transport)}
 	return endpoint.Close
 }
