@@ -310,3 +310,23 @@ webhooks:
     resources:
     - awsmachinetemplates
   sideEffects: None
+- admissionReviewVersions:
+  - v1
+  clientConfig:
+    service:
+      name: capa-webhook-service
+      namespace: capa-system
+      path: /validate-ec2-services-k8s-aws-v1alpha1
+  failurePolicy: Fail
+  name: validation.ec2.services.k8s.aws
+  rules:
+  - apiGroups:
+    - ec2.services.k8s.aws
+    apiVersions:
+    - v1alpha1
+    operations:
+    - CREATE
+    - UPDATE
+    resources:
+    - '*'
+  sideEffects: None

@@ -52,6 +52,8 @@ func (w *world) serve(kinds ...string) {
 	had := len(w.kinds)
 	w.kinds = slices.Compact(slices.Sorted(slices.Values(slices.Concat(w.kinds, kinds))))
 	w.Options.EC2.Only = harness.Where(w.kinds, func(kind string) bool { return idFields[kind] != "" })
+	w.Options.EC2.AdoptedResources = slices.Contains(w.kinds, adoptedResource)
+	w.Options.EC2.FieldExports = slices.Contains(w.kinds, "FieldExport")
 	if len(w.kinds) > had && (had == 0 || w.Running()) {
 		w.Restart()
 	}

@@ -16,6 +16,7 @@ import (
 )
 
 // +kubebuilder:webhook:name=validation.ec2.services.k8s.aws,mutating=false,resources=*,path=/validate-ec2-services-k8s-aws-v1alpha1,groups=ec2.services.k8s.aws,versions=v1alpha1,verbs=create;update,failurePolicy=fail,sideEffects=None,admissionReviewVersions=v1,serviceName=capa-webhook-service,serviceNamespace=capa-system
+
 const webhookPath = "/validate-ec2-services-k8s-aws-v1alpha1"
 
 // maxTags is EC2's limit, less Capstan's two.
