@@ -166,7 +166,7 @@ func (d direction) authorize(c *call, in struct {
 		peer, namesGroup := securityGroups.get(c, r.GroupID)
 		if err := cmp.Or(
 			checkGroupText(c, "A rule's description", r.Description),
-			check(!namesGroup || peer.VpcID == g.VpcID, securityGroups.notFound, "The groups %s and %s belong to different networks", g.ID, r.GroupID),
+			check(!namesGroup || connected(c, peer.VpcID, g.VpcID), securityGroups.notFound, "The groups %s and %s belong to different networks", g.ID, r.GroupID),
 			c.valid(!slices.ContainsFunc(added[:i], r.clashes), "The same permission must not appear multiple times"),
 			check(!slices.ContainsFunc(*d(g), r.clashes), "InvalidPermission.Duplicate", "The specified rule %v already exists", r),
 		); err != nil {
@@ -178,6 +178,11 @@ func (d direction) authorize(c *call, in struct {
 	}
 	*d(g) = append(*d(g), added...)
 	return done, nil
+}
+
+// connected reports whether the groups of two VPCs can name each other.
+func connected(c *call, a, b string) bool {
+	return a == b || len(peerings.where(c, func(p *peering) bool { return p.state(c) == "active" && p.joins(a) && p.joins(b) })) > 0
 }
 
 // existing parses a request whose rules must all be in the group already.
