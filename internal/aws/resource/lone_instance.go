@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -119,6 +120,10 @@ func (r *LoneInstance) bare() Base {
 func (r *LoneInstance) Diff(self engine.Self, have engine.Found[client.Instance]) []engine.Change {
 	instance := have.Value.AWS
 	changes := slices.Concat(r.tagAndOptionChanges(self, have), r.interfaceChanges(instance))
+	// A parameter in Systems Manager may have moved on to another image since the launch.
+	if image := aws.ToString(r.Want.ImageId); !strings.HasPrefix(image, "resolve:") {
+		changes = append(changes, engine.Fixed("imageID", image, aws.ToString(instance.ImageId))...)
+	}
 	for _, a := range append(r.shownDifferences(instance), r.differing...) {
 		if a.cold && !isStopped(instance) {
 			changes = append(changes, engine.Change{Verb: engine.Conflict, What: a.field + " can change only while the instance is stopped; stop it first, or put the old value back"})
@@ -141,6 +146,12 @@ func (r *LoneInstance) tagAndOptionChanges(self engine.Self, have engine.Found[c
 	present := client.Where(r.Dispensable, func(key string) bool { _, ok := have.Value.Tags[key]; return ok })
 	self.Marks = append(engine.Without(self.Marks, r.Dispensable), present...)
 	return append(retagEC2(r.bare(), self, have.Value), r.optionChanges(have)...)
+}
+
+// PrimaryGroups returns the IDs of the security groups of an instance's primary interface, in order.
+func PrimaryGroups(i types.Instance) []string {
+	primary, _ := primaryInterface(i)
+	return slices.Sorted(slices.Values(groupIDs(primary.Groups)))
 }
 
 // interfaceChanges go to the primary interface, since EC2 refuses them for an instance that has several.

@@ -6,6 +6,7 @@ import "github.com/capstan-infra/capstan/internal/aws/standalone"
 // All are the kinds, by name.
 var All = standalone.Kinds{
 	vpcKind, subnetKind, dhcpOptionsKind, securityGroupKind,
+	instanceKind, launchTemplateKind, capacityReservationKind,
 	egressGateway,
 	peering,
 	prefixList,
