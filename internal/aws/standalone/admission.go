@@ -3,6 +3,7 @@ package standalone
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
@@ -64,13 +65,16 @@ func (k Kind[O, T]) validator(scheme *runtime.Scheme, f finder) *cradmission.Web
 // judge runs the rules about an object by itself.
 func (k Kind[O, T]) judge(r *admit.Report, obj O) {
 	annotations, path := obj.GetAnnotations(), field.NewPath("metadata", "annotations")
-	_, err := askedAdoption(obj, k.IDField)
+	asked, err := askedAdoption(obj, k.IDField)
 	r.WarnIf(err != nil, path, fmt.Sprint(err))
 	policy := annotations[services.AdoptionPolicyAnnotation]
 	r.ForbidIf(policy == "" && annotations[services.AdoptionFieldsAnnotation] != "" && !r.Update, path.Key(services.AdoptionFieldsAnnotation),
 		"without "+services.AdoptionPolicyAnnotation+" a new resource would be made; set that annotation too, or remove this one")
+	held := *obj.Common().ID
+	r.ForbidIf(isAdopted(obj) && held != "" && asked.id != "" && asked.id != held, path.Key(services.AdoptionFieldsAnnotation),
+		"the object stands for "+held+"; adopt another resource with another object")
 	value, set := annotations[services.ReadOnlyAnnotation]
-	r.ForbidIf(set && value != "true" && value != "false", path.Key(services.ReadOnlyAnnotation), `must be "true" or "false"`)
+	r.ForbidIf(set && !readOnly(obj) && !strings.EqualFold(value, "false"), path.Key(services.ReadOnlyAnnotation), `must be "true" or "false"`)
 	// A spec that is, or is about to be, read from AWS is as AWS has it, whatever may be asked for today.
 	if policy == services.AdoptPolicy && (k.awaitsAdoption(obj) || *obj.Common().ID == "") {
 		return

@@ -1,6 +1,7 @@
 package standalone
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -24,7 +25,11 @@ type adoption struct {
 	keys map[string]string
 }
 
-func isAdopted(obj Object) bool { return obj.GetAnnotations()[services.AdoptedAnnotation] == "true" }
+func isAdopted(obj Object) bool { return isOn(obj, services.AdoptedAnnotation) }
+
+func isOn(obj Object, annotation string) bool {
+	return strings.EqualFold(obj.GetAnnotations()[annotation], "true")
+}
 
 // askedAdoption reads an object's annotations. The policy is empty if they ask for none.
 func askedAdoption(obj Object, idField string) (adoption, error) {
@@ -49,54 +54,116 @@ func askedAdoption(obj Object, idField string) (adoption, error) {
 // awaitsAdoption reports whether an object's annotations have yet to be acted on.
 func (k Kind[O, T]) awaitsAdoption(obj O) bool {
 	policy := obj.GetAnnotations()[services.AdoptionPolicyAnnotation]
-	return policy != "" && !controllerutil.ContainsFinalizer(obj, k.finalizer()) &&
-		(!isAdopted(obj) || policy == services.AdoptPolicy && !readOnly(obj) && len(treeOf(obj).Spec) == 0)
+	held := controllerutil.ContainsFinalizer(obj, k.finalizer())
+	switch {
+	case policy == "":
+		return false
+	case isAdopted(obj):
+		return !held && policy == services.AdoptPolicy && !readOnly(obj) && !hasSpec(obj)
+	case held: // A create may have been refused, as over a name that is taken.
+		ledger, _ := controller.LedgerOf(k.Name, obj)
+		return ledger != nil && !k.built(obj)
+	default:
+		return true
+	}
 }
+
+func hasSpec(obj Object) bool { return len(treeOf(obj).Spec) > 0 }
 
 // adopt acts on the annotations, if that is due. The edits that it makes are stored together with the claim.
 func (j *job[O, T]) adopt(ctx context.Context) error {
 	if !j.kind.awaitsAdoption(j.obj) {
-		return nil
+		return j.checkUnclaimed(ctx)
 	}
 	a, err := askedAdoption(j.obj, j.kind.IDField)
 	if err != nil {
 		return err
 	}
-	orCreate := a.policy == services.AdoptOrCreatePolicy
-	if held := j.record().ID; held != "" && !orCreate && a.id != "" && a.id != held {
-		return invalid("annotation %s names %s, but the object stands for %s; adopt with another object", services.AdoptionFieldsAnnotation, a.id, held)
-	}
-	if orCreate && (j.record().MayExist() || *j.obj.Common().ID != "") {
-		return nil
+	if held := cmp.Or(j.record().ID, *j.obj.Common().ID); held != "" || j.record().Open {
+		// The object has been replaced, which took its annotations and left its status.
+		switch {
+		case a.policy == services.AdoptOrCreatePolicy && a.id != held:
+			return nil
+		case a.id != "" && a.id != held:
+			return invalid("annotation %s names %s, but the object stands for %s; put that ID back, and adopt with another object", services.AdoptionFieldsAnnotation, a.id, held)
+		case hasSpec(j.obj):
+			controller.SetAnnotation(j.obj, services.AdoptedAnnotation, "true")
+			return j.checkUnclaimed(ctx)
+		}
+		a.id = held
 	}
 	if err := j.identify(ctx, &a); err != nil || a.id == "" {
 		return err
 	}
-	account, before := j.access.Account, j.obj.DeepCopy()
-	if orCreate {
-		_, err = j.kind.examine(ctx, j.env, account, j.obj, a)
-	} else {
-		err = j.kind.adoptInto(ctx, j.env, account, j.obj, a)
-	}
-	if orCreate && engine.HasReason(err, reasonNotFound) {
+	if a.policy == services.AdoptPolicy {
+		err = j.takeSpec(ctx, a)
+	} else if err = j.keepSpec(ctx, a); engine.HasReason(err, reasonNotFound) {
 		return nil
 	}
-	if err != nil {
+	if err == nil {
+		j.adopting = a.id
+		markAdopted(j.obj, j.kind.IDField, a.id)
+	}
+	return err
+}
+
+// markAdopted also notes an ID that was looked up, so that it is not lost if the pass ends before its claim.
+func markAdopted(obj Object, idField, id string) {
+	controller.SetAnnotation(obj, services.AdoptedAnnotation, "true")
+	if asked, _ := askedAdoption(obj, idField); asked.id == "" {
+		controller.SetAnnotation(obj, services.AdoptionFieldsAnnotation, adoptionFields(idField, id))
+	}
+}
+
+func adoptionFields(idField, id string) string {
+	return string(engine.Choose(map[string]string{idField: id}))
+}
+
+// checkUnclaimed stops an adopted object that has no claim yet, such as one that was read-only, from taking another's resource.
+func (j *job[O, T]) checkUnclaimed(ctx context.Context) error {
+	if j.ledger != nil || readOnly(j.obj) || !isAdopted(j.obj) || j.knownID() == "" {
+		return nil
+	}
+	items, err := j.kind.Table(j.access.Account).ByID(ctx, j.knownID())
+	if len(items) == 0 {
 		return err
 	}
-	j.adopting = a.id
-	controller.SetAnnotation(j.obj, services.AdoptedAnnotation, "true")
-	if replaced := contradictions(treeOf(before).Spec, treeOf(j.obj).Spec); len(replaced) > 0 {
+	return j.kind.reserve(ctx, j.env, j.obj, items[0])
+}
+
+// takeSpec adopts under the policy that reads the spec from AWS.
+func (j *job[O, T]) takeSpec(ctx context.Context, a adoption) error {
+	given := treeOf(j.obj).Spec
+	if err := j.kind.adoptInto(ctx, j.env, j.access.Account, j.obj, a); err != nil {
+		return err
+	}
+	if replaced := contradictions(given, treeOf(j.obj).Spec); len(replaced) > 0 {
 		j.events.Eventf(j.obj, nil, corev1.EventTypeWarning, "SpecReplaced", "adopt", "the policy %s reads the spec from AWS, which replaced %s",
 			services.AdoptPolicy, engine.Some(client.Each(replaced, func(d difference) string { return d.path })))
 	}
 	return nil
 }
 
+// keepSpec adopts under the policy that applies the spec. A resource that can never match it is likely the wrong one.
+func (j *job[O, T]) keepSpec(ctx context.Context, a adoption) error {
+	have, err := j.kind.read(ctx, j.access.Account, a.id)
+	if err != nil {
+		return err
+	}
+	if err := j.resolve(ctx); err != nil {
+		return err
+	}
+	if err := j.kind.disagreement(j.resolved, have); err != nil {
+		return fmt.Errorf("the adoption is stopped: %w, or check the ID", err)
+	}
+	_, err = j.kind.examine(ctx, j.env, j.access.Account, j.obj, a)
+	return err
+}
+
 // identify finds the ID that the annotations lack. It stays empty if there is no resource and one may be made.
 func (j *job[O, T]) identify(ctx context.Context, a *adoption) (err error) {
-	if a.id == "" && j.kind.Find != nil && len(treeOf(j.obj).Spec) > 0 {
-		if err := j.prepare(ctx); err != nil {
+	if a.id == "" && j.kind.Find != nil && hasSpec(j.obj) {
+		if err := j.resolve(ctx); err != nil {
 			return err
 		}
 		if a.id, err = j.kind.Find(ctx, j.access.Account, j.resolved); err != nil {

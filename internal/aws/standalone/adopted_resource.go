@@ -116,7 +116,7 @@ func draftTarget(kind AnyKind, request *services.AdoptedResource, id string) Obj
 	maps.Copy(annotations, given.Annotations)
 	delete(annotations, services.AdoptedAnnotation)
 	annotations[services.AdoptionPolicyAnnotation] = services.AdoptPolicy
-	annotations[services.AdoptionFieldsAnnotation] = string(engine.Choose(map[string]string{kind.idField(): id}))
+	annotations[services.AdoptionFieldsAnnotation] = adoptionFields(kind.idField(), id)
 	obj.SetAnnotations(annotations)
 	return obj
 }

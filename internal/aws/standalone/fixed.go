@@ -34,14 +34,21 @@ func (k Kind[O, T]) disagreement(obj O, have client.Item[T]) error {
 
 // built reports whether an object has a resource, or may have.
 func (k Kind[O, T]) built(obj O) bool {
-	ledger, _ := controller.LedgerOf(k.Name, obj)
-	return *obj.Common().ID != "" || ledger != nil && ledger.Resources[k.Sort].MayExist()
+	return *obj.Common().ID != "" || k.recordIn(obj).MayExist()
+}
+
+// recordIn returns what an object's stored ledger says of its resource.
+func (k Kind[O, T]) recordIn(obj O) engine.Record {
+	if ledger, _ := controller.LedgerOf(k.Name, obj); ledger != nil {
+		return ledger.Resources[k.Sort]
+	}
+	return engine.Record{}
 }
 
 // frozen reports whether an update has to leave alone what AWS cannot change.
 func (k Kind[O, T]) frozen(old, obj O) bool {
 	adopts := func(obj O) bool {
-		return k.awaitsAdoption(obj) && obj.GetAnnotations()[services.AdoptionPolicyAnnotation] == services.AdoptPolicy
+		return !hasSpec(obj) && k.awaitsAdoption(obj) && obj.GetAnnotations()[services.AdoptionPolicyAnnotation] == services.AdoptPolicy
 	}
 	return k.built(old) && !adopts(old) && !adopts(obj) && !equality.Semantic.DeepEqual(treeOf(old).Spec, treeOf(obj).Spec)
 }
@@ -62,11 +69,13 @@ func (k Kind[O, T]) forbiddenEdits(ctx context.Context, f finder, old, obj O) (e
 	after, resolved := k.resolve(ctx, f, obj)
 	// Where the old reference leads nowhere there is nothing to compare with. The controller compares with AWS.
 	blind := hadResolved.unresolved() != nil
+	// A spec that ACK or an adoption filled in may be replaced by a shorter one.
+	filledIn := (isAdopted(old) || k.recordIn(old).Inherited) && hasSpec(obj) && resolved.unresolved() == nil
 	var references, values []string
 	for _, d := range k.fixed(edits(treeOf(before).Spec, treeOf(after).Spec)) {
 		if reference, _, ok := strings.Cut(d.path, ".from."); ok || strings.HasSuffix(d.path, "Refs") {
 			references = append(references, reference)
-		} else if !disputed(old, d.path) && (!blind || d.a != nil) {
+		} else if !disputed(old, d.path) && (!blind || d.a != nil) && (!filledIn || d.b != nil) {
 			values = append(values, d.path)
 		}
 	}

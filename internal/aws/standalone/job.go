@@ -24,6 +24,8 @@ type job[O Typed[O], T any] struct {
 	ledger *engine.Ledger
 
 	access tenancy.Access
+	// unseen means that the object is deleted without a look at AWS.
+	unseen bool
 	// resolved is the object with the values of its references. They are never stored.
 	resolved   O
 	references *resolution
@@ -34,7 +36,7 @@ type job[O Typed[O], T any] struct {
 	replaceable bool
 }
 
-func readOnly(obj Object) bool { return obj.GetAnnotations()[services.ReadOnlyAnnotation] == "true" }
+func readOnly(obj Object) bool { return isOn(obj, services.ReadOnlyAnnotation) }
 
 func (j *job[O, T]) Paused() bool { return false }
 
@@ -61,17 +63,38 @@ func (j *job[O, T]) knownID() string {
 }
 
 func (j *job[O, T]) Connect(ctx context.Context) (engine.Place, error) {
-	if err := j.open(ctx); err != nil {
-		return engine.Place{}, err
-	}
+	err := j.open(ctx)
 	if controller.Deleting(j.obj) {
 		j.resolved, _ = j.kind.resolve(ctx, j.finder, j.obj)
-		return j.access.Place, nil
+		if err != nil && j.mayLeaveUnseen(err) {
+			j.unseen, err = true, nil
+		}
+		return j.access.Place, err
 	}
-	if err := j.adopt(ctx); err != nil {
+	if err == nil {
+		err = j.adopt(ctx)
+	}
+	if err != nil {
 		return engine.Place{}, err
 	}
-	return j.access.Place, j.prepare(ctx)
+	if err := j.resolve(ctx); j.record().MayExist() || j.knownID() != "" {
+		return j.access.Place, nil // The resource needs its finalizer, so Graph reports the references.
+	} else if err != nil {
+		return engine.Place{}, err
+	}
+	var report admit.Report
+	if j.kind.judge(&report, j.obj); len(report.Errors()) > 0 {
+		return engine.Place{}, invalid("%w", report.Errors().ToAggregate())
+	}
+	return j.access.Place, nil
+}
+
+// mayLeaveUnseen reports whether an object that has no way to AWS may go all the same, since it has nothing to delete.
+func (j *job[O, T]) mayLeaveUnseen(err error) bool {
+	if j.ledger != nil && !j.record().MayExist() && j.knownID() == "" {
+		return true
+	}
+	return (j.access.Retain || readOnly(j.obj)) && engine.Classify(err).Class.NeedsUser()
 }
 
 func (j *job[O, T]) open(ctx context.Context) (err error) {
@@ -91,20 +114,17 @@ func (j *job[O, T]) open(ctx context.Context) (err error) {
 	return err
 }
 
-// prepare resolves the references, and checks a spec that has no resource yet.
-func (j *job[O, T]) prepare(ctx context.Context) error {
+// resolve returns the faults of the references that the whole object waits for.
+func (j *job[O, T]) resolve(ctx context.Context) error {
 	j.resolved, j.references = j.kind.resolve(ctx, j.finder, j.obj)
 	j.references.report(&j.obj.Common().Status.Conditions)
-	if !j.record().MayExist() && j.knownID() == "" {
-		var report admit.Report
-		if j.kind.judge(&report, j.obj); len(report.Errors()) > 0 {
-			return invalid("%w", report.Errors().ToAggregate())
-		}
-	}
 	return joined(j.references.faults)
 }
 
 func (j *job[O, T]) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
+	if j.unseen {
+		return nil, nil
+	}
 	traces, err := resource.TableTracer(j.kind.Table(j.access.Account), j.kind.phase)(ctx, owner)
 	if err != nil {
 		return nil, err
@@ -116,18 +136,42 @@ func (j *job[O, T]) Traces(ctx context.Context, owner string) ([]engine.Trace, e
 		}
 		return traces, nil
 	}
-	_, copied := j.obj.GetAnnotations()[engine.LedgerAnnotation]
-	if len(traces) == 0 && !controller.Deleting(j.obj) && (isAdopted(j.obj) || j.Provisioned() && !copied) {
-		return nil, engine.Block(reasonIDLost, "the object has had a resource, but its ID is lost, so a new one might be a second. "+
-			"Remove the finalizer and the annotation %s: with the annotations %s: %s and %s: '{%q: \"<ID>\"}' the old one is used, and without them a new one is made",
-			services.AdoptedAnnotation, services.AdoptionPolicyAnnotation, services.AdoptOrCreatePolicy, services.AdoptionFieldsAnnotation, j.kind.IDField)
+	if _, copied := j.obj.GetAnnotations()[engine.LedgerAnnotation]; len(traces) == 0 && (isAdopted(j.obj) || j.Provisioned() && !copied) {
+		return j.recoverID(ctx)
 	}
 	return traces, nil
+}
+
+// recoverID serves an object from ACK that has lost its status, the only place where ACK keeps the ID.
+func (j *job[O, T]) recoverID(ctx context.Context) ([]engine.Trace, error) {
+	if j.kind.Find != nil && hasSpec(j.obj) {
+		id, err := j.kind.Find(ctx, j.access.Account, j.resolved)
+		if id != "" && err == nil {
+			_, err = j.kind.examine(ctx, j.env, j.access.Account, j.obj, adoption{id: id})
+			if !engine.HasReason(err, engine.ReasonClaimed) || !controller.Deleting(j.obj) {
+				return []engine.Trace{{Key: j.kind.Sort, ID: id}}, err
+			}
+		} else if !controller.Deleting(j.obj) && (err != nil || !isAdopted(j.obj)) {
+			return nil, err
+		}
+	}
+	if controller.Deleting(j.obj) {
+		return nil, nil
+	}
+	return nil, engine.Block(reasonIDLost, "the object has had a resource, but its ID is lost, so a new one might be a second. "+
+		"Remove the finalizer and the annotation %s: with the annotations %s: %s and %s: '{%q: \"<ID>\"}' the old one is used, and without them a new one is made",
+		services.AdoptedAnnotation, services.AdoptionPolicyAnnotation, services.AdoptOrCreatePolicy, services.AdoptionFieldsAnnotation, j.kind.IDField)
 }
 
 func (j *job[O, T]) Graph(_ context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
 	j.ledger = ledger
 	g, account := &engine.Graph{}, j.access.Account
+	if j.unseen {
+		return g, nil
+	}
+	if j.references != nil && len(j.references.faults) > 0 {
+		return nil, joined(j.references.faults)
+	}
 	if controller.Deleting(j.obj) && (j.access.Retain || readOnly(j.obj)) {
 		engine.Add(g, j.kind.Sort, "", resource.Retained[T]{Account: account, ID: j.knownID(), Table: j.kind.Table(account), Status: j.kind.phase})
 		return g, nil

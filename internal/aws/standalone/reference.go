@@ -124,7 +124,7 @@ func (r *Resolver) valueOf(kind string, key kube.ObjectKey) (string, error) {
 	switch {
 	case err != nil:
 		return "", err
-	case t.deleting:
+	case t.deleting && (!r.built || !r.required): // An optional tie would be made again as the target undoes it.
 		return "", t.awaited("is being deleted")
 	// What stands already must not lose its own repairs to a fault of the target's.
 	case t.value != "" && (t.usable || r.built || r.late):

@@ -21,18 +21,20 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// idIndex finds objects by the ID in their status.
+// idIndex finds objects by the ID in their status or ledger.
 const idIndex = "status.id"
 
 // reserve sets a resource aside for obj, unless another object or a cluster has it.
 func (k Kind[O, T]) reserve(ctx context.Context, e *env, obj O, have client.Item[T]) error {
 	owner := controller.Owner(k.Name, obj)
-	holder, err := k.holder(ctx, e, owner, have)
-	if err == nil && holder == "" {
-		holder = e.adoptions.take(have.ID, owner)
-	}
+	// The reservation comes first: it ends only once the index shows the ID.
+	holder := e.adoptions.take(have.ID, owner)
 	if holder == "" {
-		return err
+		var err error
+		if holder, err = k.holder(ctx, e, owner, have); holder == "" {
+			return err
+		}
+		e.adoptions.release(owner)
 	}
 	return engine.Block(engine.ReasonClaimed, "%s belongs to %s; adopt it with the annotation %s: \"true\", or have its owner release it with the deletion policy retain",
 		have.ID, holder, services.ReadOnlyAnnotation)

@@ -137,7 +137,9 @@ func (k Kind[O, T]) phase(described T) (engine.Phase, string) {
 func (k Kind[O, T]) setup(ctx context.Context, mgr ctrl.Manager, e *env, shared controller.Options) error {
 	shared.SyncPeriod = cmp.Or(e.SyncPeriods[k.Name], shared.SyncPeriod)
 	return errors.Join(
-		mgr.GetFieldIndexer().IndexField(ctx, k.blank(), idIndex, func(obj kube.Object) []string { return []string{*obj.(O).Common().ID} }),
+		mgr.GetFieldIndexer().IndexField(ctx, k.blank(), idIndex, func(obj kube.Object) []string {
+			return []string{*obj.(O).Common().ID, k.recordIn(obj.(O)).ID}
+		}),
 		controller.Follow(ctx, mgr.GetCache(), k.blank(), func(key kube.ObjectKey, before, after kube.Object) {
 			owner := k.Name + "/" + key.String()
 			if after == nil || *after.(O).Common().ID != "" {

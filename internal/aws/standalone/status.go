@@ -63,8 +63,7 @@ func (j *job[O, T]) watch(ctx context.Context) error {
 	if err := j.adopt(ctx); err != nil {
 		return err
 	}
-	j.resolved, j.references = j.kind.resolve(ctx, j.finder, j.obj)
-	j.references.report(&j.obj.Common().Status.Conditions)
+	_ = j.resolve(ctx) // Nothing is built on the references, so their own condition is enough.
 	id := cmp.Or(j.record().ID, j.knownID())
 	if id == "" {
 		return invalid("a read-only object makes no resource, and this one names none; set the annotations %s: %s and %s: '{%q: \"<ID>\"}'",

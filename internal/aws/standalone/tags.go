@@ -3,6 +3,7 @@ package standalone
 import (
 	"strings"
 
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
@@ -25,6 +26,11 @@ func reserved(key string) bool {
 // stamped reports whether a tag is one that ACK adds by itself. Some of its releases wrote those into the spec.
 func stamped(key string) bool {
 	return key == "services.k8s.aws/controller-version" || key == "services.k8s.aws/namespace"
+}
+
+// clusters reports whether a tag is a cluster's, which comes and goes with that cluster.
+func clusters(key string) bool {
+	return strings.HasPrefix(key, infrav1.NameKubernetesAWSCloudProviderPrefix) || strings.HasPrefix(key, infrav1.NameAWSProviderPrefix)
 }
 
 // tags returns the wanted tags. The default ones go only on what Capstan makes.
@@ -59,6 +65,6 @@ func defaultTags(patterns []string, kind string, obj Object) client.Tags {
 
 // specTags returns the tags that an adoption puts in the spec.
 func specTags(have client.Tags) []ec2v1.Tag {
-	keys := client.Where(have.Keys(), func(key string) bool { return !reserved(key) && !stamped(key) })
+	keys := client.Where(have.Keys(), func(key string) bool { return !reserved(key) && !stamped(key) && !clusters(key) })
 	return client.Each(keys, func(key string) ec2v1.Tag { return ec2v1.Tag{Key: key, Value: have[key]} })
 }
