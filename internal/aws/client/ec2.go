@@ -31,6 +31,8 @@ type Tables struct {
 	EgressGateways   *Table[types.EgressOnlyInternetGateway]
 	CarrierGateways  *Table[types.CarrierGateway]
 	VPCEndpoints     *Table[types.VpcEndpoint]
+	EndpointServices *Table[types.ServiceConfiguration]
+	FlowLogs         *Table[types.FlowLog]
 	VPCs             *Table[types.Vpc]
 	Subnets          *Table[types.Subnet]
 	InternetGateways *Table[types.InternetGateway]
@@ -116,6 +118,8 @@ func newTables(api *ec2.Client) Tables {
 				out, err := OrEmpty(api.DescribeCarrierGateways(ctx, &ec2.DescribeCarrierGatewaysInput{Filters: f, MaxResults: page, NextToken: token}))
 				return out.CarrierGateways, out.NextToken, err
 			}),
+		EndpointServices: newEndpointServices(api),
+		FlowLogs:         newFlowLogs(api),
 		VPCEndpoints: newTable("vpc-endpoint-id",
 			func(v types.VpcEndpoint) VPCEndpoint { return item(v, v.VpcEndpointId, v.VpcId, v.Tags) },
 			func(ctx context.Context, f filters, token *string) ([]types.VpcEndpoint, *string, error) {

@@ -57,7 +57,7 @@ var verdicts = []struct {
 		"InsufficientInstanceCapacity", "InsufficientHostCapacity", "InsufficientReservedInstanceCapacity", "InsufficientCapacity",
 		"InsufficientFreeAddressesInSubnet", "InsufficientAddressCapacity", "InsufficientVolumeCapacity", "Unsupported",
 	}},
-	{verdict{engine.Blocked, engine.ReasonInUse, ""}, []string{"DependencyViolation", "ResourceInUse", "InvalidIPAddress.InUse"}},
+	{verdict{engine.Blocked, engine.ReasonInUse, ""}, []string{"DependencyViolation", "ResourceInUse", "InvalidIPAddress.InUse", "ExistingVpcEndpointConnections"}},
 }
 
 // classify says, once and for all callers, what a failed try means.

@@ -45,6 +45,7 @@ var quotas = map[string]serviceQuotas{
 			{50, 5, []string{"CreateVpcPeeringConnection", "AcceptVpcPeeringConnection", "DeleteVpcPeeringConnection"}},
 			{10, 1, []string{"CreateNatGateway", "DeleteNatGateway"}},
 			{4, 0.3, []string{"CreateVpcEndpoint", "ModifyVpcEndpoint", "DeleteVpcEndpoints"}},
+			{10, 1, []string{"CreateVpcEndpointServiceConfiguration", "ModifyVpcEndpointServiceConfiguration", "DeleteVpcEndpointServiceConfigurations"}},
 		},
 	},
 	ssm.ServiceID: {reads: quota{burst: 40, rate: 40}, writes: quota{burst: 10, rate: 3}},

@@ -1,7 +1,9 @@
 package resource
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,51 +15,89 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// Endpoint is a gateway endpoint to an AWS service. Route tables that others added to it stay.
+// Endpoint is a VPC endpoint. The zero Options make a gateway endpoint with AWS's defaults.
 type Endpoint struct {
 	Base
 	VPC     engine.Ref[string]
 	Service string
 	Tables  engine.Ref[[]string]
+	// Exclusive removes the route tables that are not in Tables. Otherwise those that others added stay.
+	Exclusive bool
+	Options   EndpointOptions
 }
 
 // EndpointStatus returns an endpoint's phase. EC2 spells these states in either case.
 func EndpointStatus(e types.VpcEndpoint) (engine.Phase, string) {
-	return phaseOf(strings.ToLower(string(e.State)))
+	state := strings.ToLower(string(e.State))
+	switch {
+	case state == "pendingacceptance":
+		return engine.Stalled, "waiting for the service's owner to accept it"
+	case e.VpcEndpointType == types.VpcEndpointTypeGateway || !slices.Contains([]string{"failed", "rejected", "expired", "partial"}, state):
+		return phaseOf(state)
+	case e.FailureReason != nil:
+		state += " (" + *e.FailureReason + ")"
+	case e.LastError != nil && e.LastError.Message != nil:
+		state += " (" + *e.LastError.Message + ")"
+	}
+	return engine.Stalled, state // Another would fare no better, and would have other addresses.
 }
 
 func (r Endpoint) Needs() []engine.Dependency { return []engine.Dependency{r.VPC, r.Tables} }
-func (r Endpoint) Traits() engine.Traits      { return r.withToken() }
+
+func (r Endpoint) Traits() engine.Traits {
+	traits := r.withToken()
+	if r.Exclusive {
+		traits.Memo = setsMemo(r.Options.Groups)
+	}
+	return traits
+}
 
 func (r Endpoint) Observe(ctx context.Context, self engine.Self) ([]engine.Found[client.VPCEndpoint], error) {
 	return observe(ctx, r.Account.VPCEndpoints, self, EndpointStatus)
 }
 
-// Create leaves the tables to Diff, so that a retry is the same request whatever became of them.
+// Create leaves the tables to Diff, so that a retry is the same request whatever became of them. The policy and the
+// groups cannot wait, since the defaults let more through; after an edit to them, the first try is found by its tags.
 func (r Endpoint) Create(ctx context.Context, self engine.Self) (engine.Found[client.VPCEndpoint], error) {
+	o := r.Options
 	out, err := client.OrEmpty(r.Account.EC2.CreateVpcEndpoint(ctx, &ec2.CreateVpcEndpointInput{
-		ClientToken: aws.String(self.Token()), VpcId: aws.String(r.VPC.Get()), ServiceName: &r.Service, VpcEndpointType: types.VpcEndpointTypeGateway,
+		ClientToken: aws.String(self.Token()), VpcId: aws.String(r.VPC.Get()), VpcEndpointType: cmp.Or(o.Type, types.VpcEndpointTypeGateway),
+		ServiceName: client.Optional(r.Service), ServiceRegion: client.Optional(o.ServiceRegion), ServiceNetworkArn: client.Optional(o.ServiceNetwork),
+		SubnetIds: o.Subnets, SecurityGroupIds: o.Groups, PolicyDocument: client.Optional(o.Policy),
+		PrivateDnsEnabled: o.PrivateDNS, DnsOptions: o.DNS, IpAddressType: o.AddressType,
 		TagSpecifications: r.tags(self).On(types.ResourceTypeVpcEndpoint),
 	}))
 	return made(r.Account.VPCEndpoints, out.VpcEndpoint, EndpointStatus, err)
 }
 
+// Diff makes one call of all changes, since an endpoint takes no other while it works on one.
 func (r Endpoint) Diff(self engine.Self, have engine.Found[client.VPCEndpoint]) []engine.Change {
-	add := engine.Without(r.Tables.Get(), have.Value.AWS.RouteTableIds)
-	return slices.Concat(
-		when(len(add) > 0, "serve "+strings.Join(add, ", "), func(ctx context.Context) error {
-			return client.Err(r.Account.EC2.ModifyVpcEndpoint(ctx, &ec2.ModifyVpcEndpointInput{VpcEndpointId: &have.ID, AddRouteTableIds: add}))
-		}),
-		retagEC2(r.Base, self, have.Value),
-	)
+	edit := endpointEdit{in: ec2.ModifyVpcEndpointInput{VpcEndpointId: &have.ID}}
+	edit.in.AddRouteTableIds = edit.members("serve", r.Tables.Get(), have.Value.AWS.RouteTableIds)
+	if r.Exclusive {
+		edit.in.RemoveRouteTableIds = edit.members("stop serving", have.Value.AWS.RouteTableIds, r.Tables.Get())
+		edit.compare(r.Options, have.Value.AWS, enforced(self, r.Traits().Memo))
+	}
+	return slices.Concat(edit.changes(func(ctx context.Context) error { return r.modify(ctx, edit.in) }), retagEC2(r.Base, self, have.Value))
+}
+
+func (r Endpoint) modify(ctx context.Context, in ec2.ModifyVpcEndpointInput) error {
+	_, err := r.Account.EC2.ModifyVpcEndpoint(ctx, &in)
+	if !client.HasCode(err, "DuplicateSubnetsInSameZone") || len(in.RemoveSubnetIds) == 0 {
+		return err
+	}
+	// A zone's old subnet has to go before its new one can come.
+	_, err = r.Account.EC2.ModifyVpcEndpoint(ctx, &ec2.ModifyVpcEndpointInput{VpcEndpointId: in.VpcEndpointId, RemoveSubnetIds: in.RemoveSubnetIds})
+	if err != nil {
+		return err
+	}
+	return engine.Wait("%s is leaving %s first", *in.VpcEndpointId, engine.Some(in.RemoveSubnetIds))
 }
 
 func (r Endpoint) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.VPCEndpoint]) error {
 	out, err := client.OrEmpty(r.Account.EC2.DeleteVpcEndpoints(ctx, &ec2.DeleteVpcEndpointsInput{VpcEndpointIds: []string{have.ID}}))
-	for _, item := range out.Unsuccessful { // The call itself succeeds.
-		if e := item.Error; e != nil && !strings.Contains(aws.ToString(e.Code), "NotFound") {
-			return engine.Block("", "cannot delete %s: %s: %s", have.ID, aws.ToString(e.Code), aws.ToString(e.Message))
-		}
+	if refusal := client.IgnoreNotFound(client.Unsuccessful(out.Unsuccessful, nil)); refusal != nil {
+		return fmt.Errorf("cannot delete %s: %w", have.ID, refusal)
 	}
 	return going(have.ID, err)
 }

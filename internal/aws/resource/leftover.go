@@ -17,6 +17,8 @@ const (
 	SortEgressGateway   = "egress-gateway"
 	SortCarrierGateway  = "carrier-gateway"
 	SortEndpoint        = "vpc-endpoint"
+	SortEndpointService = "endpoint-service"
+	SortFlowLog         = "flow-log"
 	SortAddress         = "address"
 	SortNATGateway      = "nat-gateway"
 	SortRouteTable      = "route-table"

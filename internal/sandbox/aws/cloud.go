@@ -53,7 +53,8 @@ type Durations struct {
 	// InstanceStop covers both stopping and terminating.
 	InstanceStop time.Duration
 	// NATGateway covers both creation and deletion.
-	NATGateway   time.Duration
+	NATGateway time.Duration
+	// LoadBalancer also covers endpoint services, and endpoints that have interfaces.
 	LoadBalancer time.Duration
 	// Transit covers each step of a transit gateway, an attachment, a peering connection and a prefix list.
 	Transit time.Duration

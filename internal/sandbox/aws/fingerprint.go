@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	generatedID = regexp.MustCompile(`\b(?:ipam-pool|ipv4pool-ec2|[a-z]+)-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
+	generatedID = regexp.MustCompile(`\b(?:ipam-pool|ipv4pool-ec2|vpce-svc|[a-z]+)-[0-9a-f]{17}\b|arn:aws:elasticloadbalancing:\S+`)
 	generatedIP = regexp.MustCompile(`\b198\.1[89]\.\d+\.\d+\b`)
 	// amazonPrefix is the part of an IPv6 block from Amazon that differs between VPCs.
 	amazonPrefix = regexp.MustCompile(`\b3fff:1:[0-9a-f]+:`)

@@ -8,7 +8,7 @@ import (
 
 const deletionProtection = "deletion_protection.enabled"
 
-// loadBalancer is a network or application load balancer. Its ID is its ARN.
+// loadBalancer is a network, application or gateway load balancer. Its ID is its ARN.
 type loadBalancer struct {
 	balancer
 	Type, IPAddressType string
@@ -53,11 +53,11 @@ func newLoadBalancer(c *call, shared balancer, balancerType string) *loadBalance
 		deletionProtection: "false", "load_balancing.cross_zone.enabled": "false",
 		"access_logs.s3.enabled": "false", "access_logs.s3.bucket": "", "access_logs.s3.prefix": "",
 	}}
-	path := balancerType[:3] + "/" + b.Alias + "/" + c.newHex(16)
+	path := strings.Replace(balancerType[:3], "gat", "gwy", 1) + "/" + b.Alias + "/" + c.newHex(16)
 	b.ID, b.InterfaceNote = c.arn("elasticloadbalancing", "loadbalancer/"+path), "ELB "+path
 	b.ReadyAt = c.now.Add(c.durations().LoadBalancer)
-	if balancerType == "network" {
-		b.InterfaceType = "network_load_balancer"
+	if balancerType != "application" {
+		b.InterfaceType = balancerType + "_load_balancer"
 		return b
 	}
 	b.Attributes["load_balancing.cross_zone.enabled"], b.Attributes["idle_timeout.timeout_seconds"] = "true", "60"
@@ -74,10 +74,13 @@ func createLoadBalancer(c *call, in struct {
 	Tags               []tag
 }) (reply, error) {
 	balancerType := cmp.Or(in.Type, "application")
+	if balancerType == "gateway" {
+		in.Scheme = "internal"
+	}
 	subnetIDs, subnetErr := in.ids(c, balancerType)
 	shared, err := newBalancer(c, in.Name, in.Scheme, subnetIDs, in.SecurityGroups)
 	tags, tagErr := newTags(c, in.Tags)
-	if err := cmp.Or(c.oneOf("Type", in.Type, "application", "network"), subnetErr, err, tagErr,
+	if err := cmp.Or(c.oneOf("Type", in.Type, "application", "network", "gateway"), subnetErr, err, tagErr,
 		c.valid(!strings.HasPrefix(in.Name, "internal-"), "The load balancer name '%s' cannot begin with 'internal-'", in.Name),
 	); err != nil {
 		return nil, err
@@ -158,6 +161,9 @@ func deleteLoadBalancer(c *call, in struct{ LoadBalancerARN string }) (reply, er
 	}
 	if b.Attributes[deletionProtection] == "true" {
 		return nil, refuse("OperationNotPermitted", "Load balancer '%s' cannot be deleted because deletion protection is enabled", b.ID)
+	}
+	if len(servicesBehind(c, b.ID)) > 0 {
+		return nil, refuse("ResourceInUse", "Load balancer '%s' cannot be deleted because it is associated with another service", b.ID)
 	}
 	for _, l := range listenersOf(c, b.ID) {
 		c.retire(l, 0)

@@ -36,7 +36,7 @@ var services = []*service{
 			interfaceActions, internetGatewayActions, launchTemplateActions, natGatewayActions, routeTableActions, securityGroupActions,
 			subnetActions, tagActions, volumeActions, vpcActions, zoneActions,
 			hostActions, ipamActions, placementGroupActions, publicPoolActions, reservationActions, routeActions,
-			subnetBlockActions, vpcBlockActions, vpcEndpointActions, vpcGatewayActions),
+			subnetBlockActions, vpcBlockActions, vpcEndpointActions, endpointServiceActions, flowLogActions, vpcGatewayActions),
 		invalid: "InvalidParameterValue", missing: "MissingParameter", unknown: "UnknownParameter",
 		denied: "UnauthorizedOperation", throttled: "RequestLimitExceeded", internal: "InternalError",
 	},

@@ -37,6 +37,10 @@ var ec2Limits = map[string]limit{
 	"ModifyVpcEndpoint":               {4, 0.3},
 	"DeleteVpcEndpoints":              {4, 0.3},
 	"DeleteNatGateway":                {10, 1},
+
+	"CreateVpcEndpointServiceConfiguration":  {10, 1},
+	"ModifyVpcEndpointServiceConfiguration":  {10, 1},
+	"DeleteVpcEndpointServiceConfigurations": {10, 1},
 }
 
 // instanceLimits are the second buckets, which count instances and not calls.

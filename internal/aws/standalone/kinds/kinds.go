@@ -8,6 +8,7 @@ var All = standalone.Kinds{
 	vpcKind, subnetKind, dhcpOptionsKind, securityGroupKind,
 	instanceKind, launchTemplateKind, capacityReservationKind,
 	egressGateway,
+	endpoint, endpointService, flowLog,
 	peering,
 	prefixList,
 	transitAttachment,

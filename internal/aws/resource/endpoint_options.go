@@ -1,0 +1,73 @@
+package resource
+
+import (
+	"cmp"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/ec2"
+	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	awspolicy "github.com/hashicorp/awspolicyequivalence"
+
+	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// EndpointOptions are an endpoint's further settings. But for Subnets, one that is unset stays as AWS has it.
+type EndpointOptions struct {
+	Type                          types.VpcEndpointType
+	ServiceRegion, ServiceNetwork string
+	Subnets, Groups               []string
+	Policy                        string
+	PrivateDNS                    *bool
+	DNS                           *types.DnsOptionsSpecification
+	AddressType                   types.IpAddressType
+}
+
+// EndpointGroups returns the IDs of an endpoint's security groups.
+func EndpointGroups(e types.VpcEndpoint) []string {
+	return client.Each(e.Groups, func(g types.SecurityGroupIdentifier) string { return aws.ToString(g.GroupId) })
+}
+
+type endpointEdit struct {
+	jointEdit
+	in ec2.ModifyVpcEndpointInput
+}
+
+func (e *endpointEdit) compare(want EndpointOptions, have types.VpcEndpoint, enforceGroups bool) {
+	e.in.AddSubnetIds, e.in.RemoveSubnetIds = e.set("subnets", want.Subnets, have.SubnetIds, true)
+	if len(want.Groups) > 0 {
+		e.in.AddSecurityGroupIds, e.in.RemoveSecurityGroupIds = e.set("security groups", want.Groups, EndpointGroups(have), enforceGroups)
+	}
+	if e.needs(want.Policy != "" && !samePolicy(want.Policy, aws.ToString(have.PolicyDocument)), "set the policy") {
+		e.in.PolicyDocument = &want.Policy
+	}
+	if e.needs(want.PrivateDNS != nil && *want.PrivateDNS != aws.ToBool(have.PrivateDnsEnabled), "switch private DNS") {
+		e.in.PrivateDnsEnabled = want.PrivateDNS
+	}
+	if e.needs(want.AddressType != "" && want.AddressType != have.IpAddressType, "set the address type to "+string(want.AddressType)) {
+		e.in.IpAddressType = want.AddressType
+	}
+	if want.DNS != nil {
+		e.compareDNS(*want.DNS, have)
+	}
+}
+
+func (e *endpointEdit) compareDNS(want types.DnsOptionsSpecification, endpoint types.VpcEndpoint) {
+	have := cmp.Or(endpoint.DnsOptions, &types.DnsOptions{})
+	differs := want.DnsRecordIpType != "" && want.DnsRecordIpType != have.DnsRecordIpType ||
+		want.PrivateDnsPreference != nil && *want.PrivateDnsPreference != aws.ToString(have.PrivateDnsPreference) ||
+		len(want.PrivateDnsSpecifiedDomains) > 0 && !engine.SameSet(want.PrivateDnsSpecifiedDomains, have.PrivateDnsSpecifiedDomains)
+	if differs && endpoint.VpcEndpointType == types.VpcEndpointTypeServiceNetwork {
+		e.refuse("its dnsOptions are %s, %s and %v, and those of a ServiceNetwork endpoint cannot be changed; put them in the spec",
+			have.DnsRecordIpType, aws.ToString(have.PrivateDnsPreference), have.PrivateDnsSpecifiedDomains)
+	} else if e.needs(differs, "set the DNS options") {
+		want.PrivateDnsOnlyForInboundResolverEndpoint = have.PrivateDnsOnlyForInboundResolverEndpoint
+		e.in.DnsOptions = &want
+	}
+}
+
+// samePolicy compares IAM policies by meaning. One that cannot be read differs, so that AWS gets to judge it.
+func samePolicy(a, b string) bool {
+	same, err := awspolicy.PoliciesAreEquivalent(a, b)
+	return a == b || err == nil && same
+}
