@@ -13,6 +13,11 @@ var GroupVersion = schema.GroupVersion{Group: "ec2.services.k8s.aws", Version: "
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion,
 		&VPC{}, &VPCList{}, &Subnet{}, &SubnetList{}, &DHCPOptions{}, &DHCPOptionsList{}, &SecurityGroup{}, &SecurityGroupList{},
+		&RouteTable{}, &RouteTableList{},
+		&InternetGateway{}, &InternetGatewayList{},
+		&NATGateway{}, &NATGatewayList{},
+		&ElasticIPAddress{}, &ElasticIPAddressList{},
+		&NetworkACL{}, &NetworkACLList{},
 		&EgressOnlyInternetGateway{}, &EgressOnlyInternetGatewayList{},
 		&FlowLog{}, &FlowLogList{},
 		&VPCEndpoint{}, &VPCEndpointList{},

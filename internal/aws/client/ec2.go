@@ -39,6 +39,7 @@ type Tables struct {
 	Addresses        *Table[types.Address]
 	NATGateways      *Table[types.NatGateway]
 	RouteTables      *Table[types.RouteTable]
+	NetworkACLs      *Table[types.NetworkAcl]
 	SecurityGroups   *Table[types.SecurityGroup]
 	Interfaces       *Table[types.NetworkInterface]
 	Instances        *Table[types.Instance]
@@ -88,6 +89,7 @@ func newTables(api *ec2.Client) Tables {
 				out, err := OrEmpty(api.DescribeVpcs(ctx, &ec2.DescribeVpcsInput{Filters: f, MaxResults: page, NextToken: token}))
 				return out.Vpcs, out.NextToken, err
 			}),
+		NetworkACLs: newACLTable(api),
 		Subnets: newTable("subnet-id",
 			func(v types.Subnet) Subnet {
 				subnet := item(v, v.SubnetId, v.VpcId, v.Tags)

@@ -3,6 +3,7 @@ package resource
 import (
 	"context"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
@@ -18,6 +19,10 @@ type Address struct {
 	// Pool, if set, holds the user's own addresses. With AmazonFallback, Amazon's serve once it has run out.
 	Pool           string
 	AmazonFallback bool
+	// PoolOnly means that the user has no fallback to choose.
+	PoolOnly bool
+	// IP, CustomerPool and BorderGroup, if set, narrow down which address is allocated.
+	IP, CustomerPool, BorderGroup string
 }
 
 func (r Address) Needs() []engine.Dependency { return r.After }
@@ -31,15 +36,18 @@ func (r Address) Create(ctx context.Context, self engine.Self) (engine.Found[cli
 	allocate := func(pool string) (*ec2.AllocateAddressOutput, error) {
 		return client.OrEmpty(r.Account.EC2.AllocateAddress(ctx, &ec2.AllocateAddressInput{
 			Domain: types.DomainTypeVpc, PublicIpv4Pool: client.Optional(pool), TagSpecifications: tags.On(types.ResourceTypeElasticIp),
+			Address: client.Optional(r.IP), CustomerOwnedIpv4Pool: client.Optional(r.CustomerPool), NetworkBorderGroup: client.Optional(r.BorderGroup),
 		}))
 	}
 	out, err := allocate(r.Pool)
-	if r.Pool != "" && client.HasCode(err, "InsufficientAddressCapacity") {
+	if r.Pool != "" && !r.PoolOnly && client.HasCode(err, "InsufficientAddressCapacity") {
 		if err = engine.Block(client.ReasonCapacity, "pool %s has no free address; add some, or set publicIpv4PoolFallbackOrder: amazon-pool", r.Pool); r.AmazonFallback {
 			out, err = allocate("")
 		}
 	}
-	return made(r.Account.Addresses, &types.Address{AllocationId: out.AllocationId, PublicIp: out.PublicIp, Tags: tags.EC2()}, alwaysReady, err)
+	return made(r.Account.Addresses, &types.Address{
+		AllocationId: out.AllocationId, PublicIp: out.PublicIp, CarrierIp: out.CarrierIp, CustomerOwnedIp: out.CustomerOwnedIp, Tags: tags.EC2(),
+	}, alwaysReady, err)
 }
 
 func (r Address) Diff(self engine.Self, have engine.Found[client.Address]) []engine.Change {
@@ -47,7 +55,11 @@ func (r Address) Diff(self engine.Self, have engine.Found[client.Address]) []eng
 }
 
 func (r Address) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Address]) error {
-	_, err := r.Account.EC2.ReleaseAddress(ctx, &ec2.ReleaseAddressInput{AllocationId: &have.ID})
+	in := &ec2.ReleaseAddressInput{AllocationId: &have.ID}
+	if group := have.Value.AWS.NetworkBorderGroup; aws.ToString(group) != r.Account.Region {
+		in.NetworkBorderGroup = group // EC2 does not find an edge zone's address without it.
+	}
+	_, err := r.Account.EC2.ReleaseAddress(ctx, in)
 	user := have.Value.AWS.NetworkInterfaceId
 	if user == nil {
 		return deleted(ctx, have.ID, err)

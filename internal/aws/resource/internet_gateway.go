@@ -16,6 +16,16 @@ import (
 type InternetGateway struct {
 	Base
 	VPC engine.Ref[string]
+	// Movable has the gateway leave any other VPC, and the route table that it has there. VPC may then be empty.
+	Movable bool
+}
+
+// AttachedVPC returns a gateway's VPC, or nothing.
+func AttachedVPC(g client.InternetGateway) string {
+	if len(g.AWS.Attachments) == 0 {
+		return ""
+	}
+	return aws.ToString(g.AWS.Attachments[0].VpcId)
 }
 
 func (r InternetGateway) Needs() []engine.Dependency { return []engine.Dependency{r.VPC} }
@@ -35,7 +45,14 @@ func (r InternetGateway) Diff(self engine.Self, have engine.Found[client.Interne
 	vpc := r.VPC.Get()
 	attached := slices.ContainsFunc(have.Value.AWS.Attachments, func(a types.InternetGatewayAttachment) bool { return aws.ToString(a.VpcId) == vpc })
 	return slices.Concat(
-		when(!attached, "attach to "+vpc, func(ctx context.Context) error {
+		when(r.Movable && !attached && len(have.Value.AWS.Attachments) > 0, "detach from "+AttachedVPC(have.Value), func(ctx context.Context) error {
+			err := r.detach(ctx, have.Value)
+			if engine.HasReason(err, engine.ReasonInUse) {
+				return engine.Block(engine.ReasonInUse, "the VPC still has public addresses; release them, or put the VPC back in the spec")
+			}
+			return err
+		}),
+		when(!attached && vpc != "", "attach to "+vpc, func(ctx context.Context) error {
 			_, err := r.Account.EC2.AttachInternetGateway(ctx, &ec2.AttachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
 			if client.HasCode(err, "Resource.AlreadyAssociated") {
 				return engine.Wait("either reads lag, or one of the two is attached to something else: %w", err)
@@ -46,18 +63,29 @@ func (r InternetGateway) Diff(self engine.Self, have engine.Found[client.Interne
 	)
 }
 
-func (r InternetGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.InternetGateway]) error {
-	for _, attachment := range have.Value.AWS.Attachments {
-		_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: attachment.VpcId})
-		publicAddresses := searching(r.Account.Interfaces, func(i client.Interface) string {
-			if i.AWS.Association == nil {
-				return ""
-			}
-			return interfaceName(i)
-		}, client.Filter("vpc-id", aws.ToString(attachment.VpcId)))
-		if err := deleted(ctx, have.ID, client.Ignore(err, "Gateway.NotAttached"), publicAddresses); err != nil {
+func (r InternetGateway) detach(ctx context.Context, have client.InternetGateway) error {
+	vpc := AttachedVPC(have)
+	if vpc == "" {
+		return nil
+	}
+	if r.Movable {
+		if err := dropEdgeTable(ctx, r.Account, have.ID); err != nil {
 			return err
 		}
+	}
+	_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
+	publicAddresses := searching(r.Account.Interfaces, func(i client.Interface) string {
+		if i.AWS.Association == nil {
+			return ""
+		}
+		return interfaceName(i)
+	}, client.Filter("vpc-id", vpc))
+	return deleted(ctx, have.ID, client.Ignore(err, "Gateway.NotAttached"), publicAddresses)
+}
+
+func (r InternetGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.InternetGateway]) error {
+	if err := r.detach(ctx, have.Value); err != nil {
+		return err
 	}
 	return deleted(ctx, have.ID, client.Err(r.Account.EC2.DeleteInternetGateway(ctx, &ec2.DeleteInternetGatewayInput{InternetGatewayId: &have.ID})))
 }

@@ -22,6 +22,7 @@ const (
 	SortAddress         = "address"
 	SortNATGateway      = "nat-gateway"
 	SortRouteTable      = "route-table"
+	SortNetworkACL      = "network-acl"
 	SortSecurityGroup   = "security-group"
 	SortTargetGroup     = "target-group"
 	SortInstance        = "instance"

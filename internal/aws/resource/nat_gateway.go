@@ -11,15 +11,26 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// NATGateway is a public NAT gateway.
+// NATGateway is a NAT gateway.
 type NATGateway struct {
 	Base
 	Subnet, Address engine.Ref[string]
+	Mode            NATMode
+}
+
+// NATMode says what sort of gateway is wanted. The zero value is a public one in a subnet.
+type NATMode struct {
+	Connectivity types.ConnectivityType `json:"connectivity,omitempty"`
+	// RegionalIn is the VPC of a regional gateway, which has no subnet.
+	RegionalIn string `json:"regionalIn,omitempty"`
+	// Zones, if set, are a regional gateway's only zones and addresses.
+	Zones []types.AvailabilityZoneAddress `json:"zones,omitempty"`
 }
 
 type natChoice struct {
 	Subnet  string `json:"subnet"`
 	Address string `json:"address"`
+	NATMode
 }
 
 // NATStatus returns a NAT gateway's phase, and why it failed if it did.
@@ -35,7 +46,7 @@ func (r NATGateway) Needs() []engine.Dependency { return []engine.Dependency{r.S
 
 func (r NATGateway) Traits() engine.Traits {
 	traits := r.withToken()
-	traits.Choice = engine.Choose(natChoice{r.Subnet.Get(), r.Address.Get()})
+	traits.Choice = engine.Choose(natChoice{r.Subnet.Get(), r.Address.Get(), r.Mode})
 	return traits
 }
 
@@ -48,10 +59,15 @@ func (r NATGateway) Create(ctx context.Context, self engine.Self) (engine.Found[
 	if err != nil {
 		return engine.Found[client.NATGateway]{}, err
 	}
-	out, err := client.OrEmpty(r.Account.EC2.CreateNatGateway(ctx, &ec2.CreateNatGatewayInput{
-		ClientToken: aws.String(self.Token()), SubnetId: &choice.Subnet, AllocationId: &choice.Address,
+	in := &ec2.CreateNatGatewayInput{
+		ClientToken: aws.String(self.Token()), SubnetId: client.Optional(choice.Subnet), AllocationId: client.Optional(choice.Address),
+		ConnectivityType:  choice.Connectivity,
 		TagSpecifications: r.tags(self).On(types.ResourceTypeNatgateway),
-	}))
+	}
+	if choice.RegionalIn != "" {
+		in.AvailabilityMode, in.VpcId, in.AvailabilityZoneAddresses = types.AvailabilityModeRegional, &choice.RegionalIn, choice.Zones
+	}
+	out, err := client.OrEmpty(r.Account.EC2.CreateNatGateway(ctx, in))
 	return made(r.Account.NATGateways, out.NatGateway, NATStatus, err)
 }
 

@@ -1,11 +1,8 @@
 package resource
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -15,7 +12,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// RouteTable is a route table with its routes and the subnet that uses it. Other routes in it stay.
+// RouteTable is a route table with its routes and the subnet, if any, that uses it. Other routes in it stay.
 type RouteTable struct {
 	Base
 	VPC, Subnet engine.Ref[string]
@@ -24,18 +21,6 @@ type RouteTable struct {
 
 // bypassed is the state of a table whose subnet the user has given another. That choice stands.
 const bypassed = "bypassed"
-
-// Route sends a CIDR to a gateway.
-type Route struct{ Destination, Target string }
-
-// RouteOf reads a route. Its target is empty unless that is a gateway of a sort that Route can name.
-func RouteOf(r types.Route) Route {
-	target := aws.ToString(cmp.Or(r.NatGatewayId, r.EgressOnlyInternetGatewayId, r.CarrierGatewayId, r.GatewayId))
-	if sort, _, _ := strings.Cut(target, "-"); !slices.Contains([]string{"igw", "nat", "eigw", "cagw"}, sort) {
-		target = ""
-	}
-	return Route{Destination: Network(aws.ToString(cmp.Or(r.DestinationCidrBlock, r.DestinationIpv6CidrBlock))), Target: target}
-}
 
 // IsMain reports whether a table serves the subnets that have none of their own.
 func IsMain(t client.RouteTable) bool {
@@ -79,7 +64,7 @@ func (r RouteTable) Diff(self engine.Self, have engine.Found[client.RouteTable])
 	}
 	subnet := r.Subnet.Get()
 	return slices.Concat(changes,
-		when(!Serves(have.Value, subnet) && have.State != bypassed, "associate with "+subnet, func(ctx context.Context) error {
+		when(subnet != "" && !Serves(have.Value, subnet) && have.State != bypassed, "associate with "+subnet, func(ctx context.Context) error {
 			return client.Err(r.Account.EC2.AssociateRouteTable(ctx, &ec2.AssociateRouteTableInput{RouteTableId: &have.ID, SubnetId: &subnet}))
 		}),
 		retagEC2(r.Base, self, have.Value),
@@ -89,45 +74,18 @@ func (r RouteTable) Diff(self engine.Self, have engine.Found[client.RouteTable])
 // routeChange restores a missing route and corrects a wrong gateway. A route that someone sent to a transit gateway or
 // an appliance is theirs.
 func (r RouteTable) routeChange(table client.RouteTable, want Route) []engine.Change {
-	what := fmt.Sprintf("route %s to %s", want.Destination, want.Target)
-	in := want.input(table.ID)
 	for _, have := range client.Each(table.AWS.Routes, RouteOf) {
 		if have.Destination == want.Destination {
-			return when(have.Target != "" && have.Target != want.Target, what, func(ctx context.Context) error {
-				return client.Err(r.Account.EC2.ReplaceRoute(ctx, &ec2.ReplaceRouteInput{
-					RouteTableId: in.RouteTableId, DestinationCidrBlock: in.DestinationCidrBlock, DestinationIpv6CidrBlock: in.DestinationIpv6CidrBlock,
-					GatewayId: in.GatewayId, NatGatewayId: in.NatGatewayId,
-					EgressOnlyInternetGatewayId: in.EgressOnlyInternetGatewayId, CarrierGatewayId: in.CarrierGatewayId,
-				}))
-			})
+			return when(have.Target != "" && have.Target != want.Target, "route "+want.String(), want.replacing(r.Account, table.ID))
 		}
 	}
-	return when(true, what, func(ctx context.Context) error {
-		return client.Ignore(client.Err(r.Account.EC2.CreateRoute(ctx, in)), "RouteAlreadyExists")
-	})
-}
-
-func (r Route) input(table string) *ec2.CreateRouteInput {
-	in := &ec2.CreateRouteInput{RouteTableId: &table}
-	if strings.Contains(r.Destination, ":") {
-		in.DestinationIpv6CidrBlock = &r.Destination
-	} else {
-		in.DestinationCidrBlock = &r.Destination
-	}
-	switch sort, _, _ := strings.Cut(r.Target, "-"); sort {
-	case "nat":
-		in.NatGatewayId = &r.Target
-	case "eigw":
-		in.EgressOnlyInternetGatewayId = &r.Target
-	case "cagw":
-		in.CarrierGatewayId = &r.Target
-	default:
-		in.GatewayId = &r.Target
-	}
-	return in
+	return when(true, "route "+want.String(), want.creating(r.Account, table.ID))
 }
 
 func (r RouteTable) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.RouteTable]) error {
+	if IsMain(have.Value) {
+		return leaveToVPC(ctx, r.Account, have.ID, "main route table")
+	}
 	for _, association := range have.Value.AWS.Associations {
 		_, err := r.Account.EC2.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: association.RouteTableAssociationId})
 		if client.IgnoreNotFound(err) != nil {

@@ -3,6 +3,8 @@ package aws
 import (
 	"cmp"
 	"net/netip"
+	"slices"
+	"strings"
 )
 
 // address is an Elastic IP. Its alias is the IP address.
@@ -13,6 +15,8 @@ type address struct {
 	// AssociationID outlives the association, so that ending it twice succeeds.
 	AssociationID string `json:"_associationID"`
 	PoolID        string
+	// BorderGroup is empty for the region's own.
+	BorderGroup, CustomerPoolID string
 }
 
 var addresses = newKind[address](kindInfo{name: "elastic-ip", prefix: "eipalloc", notFound: "InvalidAllocationID.NotFound"})
@@ -46,8 +50,28 @@ func ofHolder(value func(*networkInterface) string) func(*call, *address) []stri
 
 func (a *address) holder(c *call) (*networkInterface, bool) { return interfaces.get(c, a.InterfaceID) }
 
+func (a *address) inUse(c *call) bool {
+	_, held := a.holder(c)
+	return held || len(natGateways.where(c, func(g *natGateway) bool { return g.holds(a) })) > 0
+}
+
+func (a *address) requireFree(c *call) error {
+	return check(!a.inUse(c), "Resource.AlreadyAssociated", "Elastic IP address [%s] is already associated", a.ID)
+}
+
+// element names the address in a reply, by the network that it is on.
+func (a *address) element(c *call) string {
+	switch {
+	case a.CustomerPoolID != "":
+		return "customerOwnedIp"
+	case slices.ContainsFunc(c.region.zones(), func(z zone) bool { return z.Border == a.BorderGroup && z.Type == wavelengthZone }):
+		return "carrierIp"
+	}
+	return "publicIp"
+}
+
 func (a *address) state(c *call) string {
-	if _, held := a.holder(c); held {
+	if a.inUse(c) {
 		return "in-use"
 	}
 	return "available"
@@ -55,9 +79,9 @@ func (a *address) state(c *call) string {
 
 func (a *address) view(c *call) reply {
 	view := reply{
-		"allocationId": a.ID, "publicIp": a.Alias, "domain": "vpc", "publicIpv4Pool": cmp.Or(a.PoolID, amazonPool),
-		"networkBorderGroup": c.region.name, "tagSet": a.Tags.set(),
-	}
+		"allocationId": a.ID, a.element(c): a.Alias, "domain": "vpc", "publicIpv4Pool": cmp.Or(a.PoolID, amazonPool),
+		"networkBorderGroup": cmp.Or(a.BorderGroup, c.region.name), "tagSet": a.Tags.set(),
+	}.optional("customerOwnedIpv4Pool", a.CustomerPoolID)
 	if holder, held := a.holder(c); held {
 		view["associationId"], view["networkInterfaceId"], view["privateIpAddress"] = holder.associationID(), holder.ID, holder.PrivateIP
 		for _, id := range holder.attachedTo(c) {
@@ -73,12 +97,35 @@ func (c *call) newPublicIP() string {
 	return netip.AddrFrom4([4]byte{198, 18 + byte(n>>16&1), byte(n >> 8), byte(n)}).String()
 }
 
-func allocateAddress(c *call, in struct {
+type addressRequest struct {
 	tagged
-	Domain, PublicIPv4Pool string
-}) (reply, error) {
-	a := &address{meta: meta{Alias: c.newPublicIP()}, PoolID: cmp.Or(in.PublicIPv4Pool, amazonPool)}
-	if err := cmp.Or(c.oneOf("Domain", in.Domain, "vpc", "standard"), checkPublicPool(c, a.PoolID), addresses.create(c, a, in.tagged)); err != nil {
+	Domain, Address, NetworkBorderGroup   string
+	PublicIPv4Pool, CustomerOwnedIPv4Pool string
+}
+
+// check takes any Outpost's pool on trust, since Outposts are not simulated.
+func (in addressRequest) check(c *call) error {
+	ip, err := netip.ParseAddr(in.Address)
+	_, taken := addresses.named(c, in.Address)
+	return cmp.Or(
+		c.oneOf("Domain", in.Domain, "vpc", "standard"),
+		c.oneOf("NetworkBorderGroup", in.NetworkBorderGroup, distinct(each(c.region.zones(), func(z zone) string { return z.Border }))...),
+		c.valid(in.Address == "" || err == nil && ip.Is4(), "Value (%s) for parameter Address is not an IPv4 address", in.Address),
+		check(!taken, "InvalidAddress.NotFound", "The address %s is not free", in.Address),
+		c.valid(in.CustomerOwnedIPv4Pool == "" || strings.HasPrefix(in.CustomerOwnedIPv4Pool, "ipv4pool-coip-"), "The pool ID '%s' is malformed", in.CustomerOwnedIPv4Pool),
+		check(in.CustomerOwnedIPv4Pool == "" || in.PublicIPv4Pool == "", "InvalidParameterCombination", "An address comes from one pool"),
+		checkPublicPool(c, cmp.Or(in.PublicIPv4Pool, amazonPool)))
+}
+
+func allocateAddress(c *call, in addressRequest) (reply, error) {
+	if err := in.check(c); err != nil {
+		return nil, err
+	}
+	a := &address{meta: meta{Alias: cmp.Or(in.Address, c.newPublicIP())}, PoolID: cmp.Or(in.PublicIPv4Pool, amazonPool), CustomerPoolID: in.CustomerOwnedIPv4Pool}
+	if in.NetworkBorderGroup != c.region.name {
+		a.BorderGroup = in.NetworkBorderGroup
+	}
+	if err := addresses.create(c, a, in.tagged); err != nil {
 		return nil, err
 	}
 	return a.view(c), nil
@@ -143,7 +190,7 @@ func associateAddress(c *call, in addressAssociation) (reply, error) {
 	if err := cmp.Or(
 		c.valid(n.PrivateIP != "", "The interface %s has no IPv4 address", n.ID),
 		check(hasInternetGateway(c, n.VpcID), "Gateway.NotAttached", "Network %s is not attached to any internet gateway", n.VpcID),
-		check(!held || holder == n || holder.Origin != byAWS && valueOr(in.AllowReassociation, true),
+		check(!a.inUse(c) || held && (holder == n || holder.Origin != byAWS && valueOr(in.AllowReassociation, true)),
 			"Resource.AlreadyAssociated", "resource %s is already associated with %s", a.ID, a.AssociationID),
 	); err != nil {
 		return nil, err
@@ -169,12 +216,15 @@ func disassociateAddress(c *call, in struct{ AssociationID string }) (reply, err
 	return done, nil
 }
 
-func releaseAddress(c *call, in struct{ AllocationID string }) (reply, error) {
+func releaseAddress(c *call, in struct{ AllocationID, NetworkBorderGroup string }) (reply, error) {
 	a, err := addresses.find(c, in.AllocationID)
 	if err != nil {
 		return nil, err
 	}
-	if _, held := a.holder(c); held {
+	if group := cmp.Or(a.BorderGroup, c.region.name); group != cmp.Or(in.NetworkBorderGroup, c.region.name) {
+		return nil, refuse("InvalidAddress.NotFound", "The address %s is in the network border group %s", a.Alias, group)
+	}
+	if a.inUse(c) {
 		return nil, refuse("InvalidIPAddress.InUse", "Address %s is in use", a.Alias)
 	}
 	c.retire(a, 0)

@@ -88,7 +88,8 @@ func detachInternetGateway(c *call, in gatewayAttachment) (reply, error) {
 	public := interfaces.where(c, func(n *networkInterface) bool { return n.VpcID == in.VpcID && n.PublicIP != "" && !n.Carrier })
 	if err := cmp.Or(
 		check(g.VpcID == in.VpcID, "Gateway.NotAttached", "resource %s is not attached to network %s", g.ID, in.VpcID),
-		check(len(public) == 0, "DependencyViolation", "Network %s has some mapped public address(es). Unmap them before detaching the gateway", in.VpcID),
+		check(len(tablesWith(c, func(a association) bool { return a.GatewayID == g.ID })) == 0, "DependencyViolation", "The gateway %s has a route table", g.ID),
+		check(len(public) == 0 && len(regionalGatewaysIn(c, in.VpcID)) == 0, "DependencyViolation", "Network %s has some mapped public address(es). Unmap them before detaching the gateway", in.VpcID),
 	); err != nil {
 		return nil, err
 	}

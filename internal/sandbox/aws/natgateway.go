@@ -11,6 +11,8 @@ type natGateway struct {
 	Connectivity, AllocationID  string
 	FailureCode, FailureMessage string
 	InterfaceID                 string `json:"_interfaceID"`
+	// Zones are the addresses that a regional gateway, which has no subnet, was given.
+	Zones []natZoneAddress
 }
 
 var natGateways = newKind[natGateway](kindInfo{name: "natgateway", prefix: "nat", notFound: "NatGatewayNotFound", tombstone: time.Hour})
@@ -33,7 +35,8 @@ var natGatewayLister = lister[*natGateway]{natGateways, "natGatewaySet", 1000, f
 	"state":          stateOf[*natGateway],
 }, (*natGateway).view}
 
-func (g *natGateway) label() string { return g.SubnetID }
+func (g *natGateway) label() string  { return cmp.Or(g.SubnetID, g.VpcID) }
+func (g *natGateway) uses() []string { return []string{g.VpcID} }
 
 func (g *natGateway) state(c *call) string {
 	switch {
@@ -61,8 +64,14 @@ func (g *natGateway) view(c *call) reply {
 		}
 	}
 	view := reply{
-		"natGatewayId": g.ID, "vpcId": g.VpcID, "subnetId": g.SubnetID, "state": g.state(c), "connectivityType": g.Connectivity,
+		"natGatewayId": g.ID, "vpcId": g.VpcID, "availabilityMode": "zonal", "state": g.state(c), "connectivityType": g.Connectivity,
 		"createTime": timestamp(g.CreatedAt), "natGatewayAddressSet": items([]reply{ip}), "tagSet": g.Tags.set(),
+	}.optional("subnetId", g.SubnetID)
+	if g.regional() {
+		g.showRegional(c, view)
+	}
+	if g.state(c) == "deleted" {
+		view["deleteTime"] = timestamp(g.GoneAt)
 	}
 	if g.state(c) == "failed" {
 		view["failureCode"], view["failureMessage"] = g.FailureCode, g.FailureMessage
@@ -73,6 +82,8 @@ func (g *natGateway) view(c *call) reply {
 type natGatewayRequest struct {
 	tagged
 	SubnetID, AllocationID, ConnectivityType, ClientToken string
+	AvailabilityMode, VpcID                               string
+	AvailabilityZoneAddress                               []natZoneRequest
 }
 
 func createNATGateway(c *call, in natGatewayRequest) (reply, error) {
@@ -84,6 +95,9 @@ func createNATGateway(c *call, in natGatewayRequest) (reply, error) {
 }
 
 func (in natGatewayRequest) create(c *call) (*natGateway, error) {
+	if in.AvailabilityMode == "regional" {
+		return in.createRegional(c)
+	}
 	var ip *address
 	s, err := subnets.find(c, in.SubnetID)
 	if err == nil && in.ConnectivityType != "private" {
@@ -91,6 +105,8 @@ func (in natGatewayRequest) create(c *call) (*natGateway, error) {
 	}
 	if err := cmp.Or(err,
 		c.oneOf("ConnectivityType", in.ConnectivityType, "public", "private"),
+		c.oneOf("AvailabilityMode", in.AvailabilityMode, "zonal", "regional"),
+		check(in.VpcID == "" && in.AvailabilityZoneAddress == nil, "InvalidParameterCombination", "Only a regional NAT gateway takes a VPC or zones"),
 		c.valid(ip != nil || in.AllocationID == "", "A private NAT gateway takes no AllocationId"),
 	); err != nil {
 		return nil, err
@@ -103,22 +119,26 @@ func (in natGatewayRequest) create(c *call) (*natGateway, error) {
 	if err := natGateways.create(c, g, in.tagged); err != nil {
 		return nil, err
 	}
-	// AWS accepts the call and reports these failures only later.
-	if err := g.connect(c, s, ip); err != nil {
+	g.failLater(c, g.connect(c, s, ip))
+	return g, nil
+}
+
+// failLater records a failure, if any, that AWS reports only after it has accepted the call.
+func (g *natGateway) failLater(c *call, err error) {
+	if err != nil {
 		failure := c.explain(err)
 		g.FailureCode, g.FailureMessage, g.GoneAt = failure.code, failure.message, g.ReadyAt
 	}
-	return g, nil
+}
+
+func (g *natGateway) requireInternet(c *call) error {
+	return check(hasInternetGateway(c, g.VpcID), "Gateway.NotAttached", "Network %s has no Internet gateway attached", g.VpcID)
 }
 
 // connect gives the gateway its interface and, unless it is private, its address.
 func (g *natGateway) connect(c *call, s *subnet, ip *address) error {
 	if ip != nil {
-		_, held := ip.holder(c)
-		if err := cmp.Or(
-			check(!held, "Resource.AlreadyAssociated", "Elastic IP address [%s] is already associated", ip.ID),
-			check(hasInternetGateway(c, s.VpcID), "Gateway.NotAttached", "Network %s has no Internet gateway attached", s.VpcID),
-		); err != nil {
+		if err := cmp.Or(ip.requireFree(c), g.requireInternet(c)); err != nil {
 			return err
 		}
 	}

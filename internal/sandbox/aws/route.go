@@ -18,12 +18,17 @@ type route struct {
 	NetworkInterfaceID          string `xml:"networkInterfaceId,omitempty"`
 	EgressOnlyInternetGatewayID string `xml:"egressOnlyInternetGatewayId,omitempty"`
 	CarrierGatewayID            string `xml:"carrierGatewayId,omitempty"`
+	TransitGatewayID            string `xml:"transitGatewayId,omitempty"`
+	VpcPeeringConnectionID      string `xml:"vpcPeeringConnectionId,omitempty"`
+	LocalGatewayID              string `xml:"localGatewayId,omitempty"`
+	CoreNetworkARN              string `xml:"coreNetworkArn,omitempty"`
 }
 
-// destination holds one of its two blocks.
+// destination holds one of its three fields.
 type destination struct {
 	DestinationCidrBlock     string `xml:"destinationCidrBlock,omitempty"`
 	DestinationIPv6CidrBlock string `xml:"destinationIpv6CidrBlock,omitempty"`
+	DestinationPrefixListID  string `xml:"destinationPrefixListId,omitempty"`
 }
 
 var routeActions = actions{"CreateRoute": write(createRoute), "ReplaceRoute": write(replaceRoute), "DeleteRoute": write(deleteRoute)}
@@ -35,16 +40,23 @@ func destinationOf(block netip.Prefix) destination {
 	return destination{DestinationCidrBlock: block.String()}
 }
 
-func (d destination) block() string { return d.DestinationCidrBlock + d.DestinationIPv6CidrBlock }
+func (d destination) block() string {
+	return d.DestinationCidrBlock + d.DestinationIPv6CidrBlock + d.DestinationPrefixListID
+}
 
-func (d destination) parse(c *call) (netip.Prefix, error) {
-	switch {
-	case d.DestinationIPv6CidrBlock == "":
-		return parseBlock(c, d.DestinationCidrBlock)
-	case d.DestinationCidrBlock == "":
-		return parseIPv6Block(c, d.DestinationIPv6CidrBlock)
+// normal returns the destination as EC2 stores it.
+func (d destination) normal(c *call) (destination, error) {
+	switch d.block() {
+	case d.DestinationCidrBlock:
+		block, err := parseBlock(c, d.DestinationCidrBlock)
+		return destinationOf(block), err
+	case d.DestinationIPv6CidrBlock:
+		block, err := parseIPv6Block(c, d.DestinationIPv6CidrBlock)
+		return destinationOf(block), err
+	case d.DestinationPrefixListID:
+		return d, nil
 	}
-	return netip.Prefix{}, refuse("InvalidParameterCombination", "A route has an IPv4 or an IPv6 destination, not both")
+	return d, refuse("InvalidParameterCombination", "A route has one destination: an IPv4 block, an IPv6 block or a prefix list")
 }
 
 func localRoute(b vpcBlock) route {
@@ -53,85 +65,64 @@ func localRoute(b vpcBlock) route {
 
 type routeView struct {
 	route
-	PrefixListID string `xml:"destinationPrefixListId,omitempty"`
-	State        string `xml:"state"`
-	Origin       string `xml:"origin"`
+	InstanceID      string `xml:"instanceId,omitempty"`
+	InstanceOwnerID string `xml:"instanceOwnerId,omitempty"`
+	State           string `xml:"state"`
+	Origin          string `xml:"origin"`
 }
 
 func (t *routeTable) routeViews(c *call) []routeView {
-	list := each(t.Routes, func(r route) routeView {
-		if r.GatewayID == localGateway {
-			return routeView{route: r, State: "active", Origin: "CreateRouteTable"}
-		}
-		return routeView{route: r, State: t.routeState(c, r), Origin: "CreateRoute"}
-	})
+	list := each(t.Routes, func(r route) routeView { return t.routeView(c, r) })
+	for _, r := range t.Propagated {
+		list = append(list, routeView{route: r, State: "active", Origin: "EnableVgwRoutePropagation"})
+	}
 	for _, e := range t.endpoints(c) {
-		list = append(list, routeView{route{GatewayID: e.ID}, e.prefixListID(), "active", "CreateRoute"})
+		r := route{destination: destination{DestinationPrefixListID: e.prefixListID()}, GatewayID: e.ID}
+		list = append(list, routeView{route: r, State: "active", Origin: "CreateRoute"})
 	}
 	return list
 }
 
-func (t *routeTable) routeState(c *call, r route) string {
-	if targetVPC(c, r) == t.VpcID {
-		return "active"
+func (t *routeTable) routeView(c *call, r route) routeView {
+	view := routeView{route: r, State: "active", Origin: "CreateRoute"}
+	if t.cameWithVPC(c, r.destination) {
+		view.Origin = "CreateRouteTable"
 	}
-	return "blackhole"
+	if !reaches(c, r.target(), t.VpcID) {
+		view.State = "blackhole"
+	}
+	if n, ok := interfaces.get(c, r.NetworkInterfaceID); ok && n.attachedTo(c) != nil {
+		view.InstanceID, view.InstanceOwnerID = n.InstanceID, c.account.id
+	}
+	return view
 }
 
-// targetVPC returns the VPC that a route's target serves, or nothing if it is gone or detached.
-func targetVPC(c *call, r route) string {
-	if g, ok := internetGateways.get(c, r.GatewayID); ok {
-		return g.VpcID
-	}
-	if g, ok := natGateways.get(c, r.NatGatewayID); ok {
-		return g.VpcID
-	}
-	if n, ok := interfaces.get(c, r.NetworkInterfaceID); ok {
-		return n.VpcID
-	}
-	if g, ok := egressGateways.get(c, r.EgressOnlyInternetGatewayID); ok {
-		return g.VpcID
-	}
-	if g, ok := carrierGateways.get(c, r.CarrierGatewayID); ok {
-		return g.VpcID
-	}
-	return ""
+// cameWithVPC reports whether a destination is one of the VPC's own blocks, whose route can only be redirected.
+func (t *routeTable) cameWithVPC(c *call, to destination) bool {
+	v, ok := vpcs.get(c, t.VpcID)
+	return ok && slices.ContainsFunc(v.blocks(), func(b vpcBlock) bool { return destinationOf(b.CIDR) == to })
+}
+
+// PropagateRoute has a virtual private gateway announce an IPv4 or IPv6 block to a route table.
+func (a *Account) PropagateRoute(region, tableID, gatewayID string, block netip.Prefix) {
+	a.provide(region, func(c *call) {
+		if t, ok := routeTables.get(c, tableID); ok {
+			t.Propagated = append(t.Propagated, route{destination: destinationOf(block), GatewayID: gatewayID})
+		}
+	})
 }
 
 // findRoute returns a table and the index of its route to a destination, or -1. It rewrites the destination as EC2 stores it.
 func findRoute(c *call, tableID string, to *destination) (t *routeTable, at int, err error) {
 	t, tableErr := routeTables.find(c, tableID)
-	block, blockErr := to.parse(c)
-	if err := cmp.Or(tableErr, blockErr); err != nil {
+	normal, destinationErr := to.normal(c)
+	if err := cmp.Or(tableErr, destinationErr); err != nil {
 		return nil, 0, err
 	}
-	*to = destinationOf(block)
-	at = slices.IndexFunc(t.Routes, func(r route) bool { return r.destination == *to })
-	return t, at, c.valid(at < 0 || t.Routes[at].GatewayID != localGateway, "The local route %s cannot be changed", block)
-}
-
-func (t *routeTable) checkTarget(c *call, r route) error {
-	named := except([]string{r.GatewayID, r.NatGatewayID, r.NetworkInterfaceID, r.EgressOnlyInternetGatewayID, r.CarrierGatewayID}, []string{""})
-	if len(named) != 1 {
-		return refuse("InvalidParameterCombination", "A route needs exactly one gateway or network interface as its target")
-	}
-	id, ipv6 := named[0], r.DestinationIPv6CidrBlock
-	code := map[string]string{
-		r.GatewayID: "InvalidGatewayID.NotFound", r.NatGatewayID: "InvalidNatGatewayID.NotFound", r.NetworkInterfaceID: interfaces.notFound,
-		r.EgressOnlyInternetGatewayID: egressGateways.notFound, r.CarrierGatewayID: carrierGateways.notFound,
-	}[id]
-	target, known := c.region.byID[id]
-	return cmp.Or(
-		check(known && target.base().visible(c) && target.base().alive(c), code, "The ID '%s' does not exist", id),
-		c.valid(targetVPC(c, r) == t.VpcID, "Route table %s and %s belong to different networks", t.ID, id),
-		c.valid(r.EgressOnlyInternetGatewayID == "" || ipv6 != "", "An egress-only gateway takes only IPv6 destinations"),
-		c.valid(r.CarrierGatewayID == "" || ipv6 == "", "A carrier gateway takes only IPv4 destinations"),
-		c.valid(r.NatGatewayID == "" || ipv6 == "" || ipv6 == nat64Prefix, "The only IPv6 destination of a NAT gateway is %s", nat64Prefix))
-}
-
-type routeRequest struct {
-	route
-	RouteTableID string
+	*to = normal
+	ofEndpoint := slices.ContainsFunc(t.endpoints(c), func(e *vpcEndpoint) bool { return e.prefixListID() == to.DestinationPrefixListID })
+	return t, slices.IndexFunc(t.Routes, func(r route) bool { return r.destination == *to }),
+		c.valid(!ofEndpoint, "The route to %s belongs to a VPC endpoint", to.block())
 }
 
 func createRoute(c *call, in routeRequest) (reply, error) {
@@ -139,22 +130,35 @@ func createRoute(c *call, in routeRequest) (reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(t.checkTarget(c, in.route), check(at < 0, "RouteAlreadyExists", "The route identified by %s already exists", in.block())); err != nil {
+	r, err := in.resolve(c, t)
+	if err := cmp.Or(err,
+		c.valid(!t.cameWithVPC(c, in.destination), "The local route %s can only be replaced", in.block()),
+		check(at < 0, "RouteAlreadyExists", "The route identified by %s already exists", in.block()),
+	); err != nil {
 		return nil, err
 	}
-	t.Routes = append(t.Routes, in.route)
+	t.Routes = append(t.Routes, r)
 	return done, nil
 }
 
-func replaceRoute(c *call, in routeRequest) (reply, error) {
+func replaceRoute(c *call, in struct {
+	routeRequest
+	LocalTarget bool
+}) (reply, error) {
 	t, at, err := findRoute(c, in.RouteTableID, &in.destination)
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(t.checkTarget(c, in.route), t.requireRoute(at, in.destination)); err != nil {
+	r, local := route{destination: in.destination, GatewayID: localGateway}, t.cameWithVPC(c, in.destination)
+	if in.LocalTarget {
+		err = c.valid(local && len(in.targets()) == 0, "Only a route to the VPC's own block can have the local target, and then no other")
+	} else if r, err = in.resolve(c, t); err == nil {
+		err = c.valid(!local || r.toAppliance(), "The local route %s can only go to an interface, an endpoint or a NAT gateway", in.block())
+	}
+	if err := cmp.Or(err, t.requireRoute(at, in.destination)); err != nil {
 		return nil, err
 	}
-	t.Routes[at] = in.route
+	t.Routes[at] = r
 	return done, nil
 }
 
@@ -164,7 +168,7 @@ func deleteRoute(c *call, in struct {
 }) (reply, error) {
 	t, at, err := findRoute(c, in.RouteTableID, &in.destination)
 	if err == nil {
-		err = t.requireRoute(at, in.destination)
+		err = cmp.Or(t.requireRoute(at, in.destination), c.valid(!t.cameWithVPC(c, in.destination), "The local route %s cannot be removed", in.block()))
 	}
 	if err != nil {
 		return nil, err

@@ -12,21 +12,27 @@ type routeTable struct {
 	VpcID        string
 	Routes       []route
 	Associations []association
+	// Propagated are the routes that virtual private gateways announce.
+	Propagated []route
 }
 
-// association has no subnet when it is the main one.
+// association has a subnet or a gateway, or neither when it is the main one.
 type association struct {
-	ID       string `json:"_id"`
-	SubnetID string
+	ID        string `json:"_id"`
+	SubnetID  string
+	GatewayID string
 }
+
+func (a association) main() bool { return a.SubnetID == "" && a.GatewayID == "" }
 
 var routeTables = newKind[routeTable](kindInfo{name: "route-table", prefix: "rtb", notFound: "InvalidRouteTableID.NotFound"})
 
 var routeTableActions = actions{
-	"CreateRouteTable":       write(createRouteTable),
-	"DeleteRouteTable":       write(deleteRouteTable),
-	"AssociateRouteTable":    write(associateRouteTable),
-	"DisassociateRouteTable": write(disassociateRouteTable),
+	"CreateRouteTable":             write(createRouteTable),
+	"DeleteRouteTable":             write(deleteRouteTable),
+	"AssociateRouteTable":          write(associateRouteTable),
+	"DisassociateRouteTable":       write(disassociateRouteTable),
+	"ReplaceRouteTableAssociation": write(replaceTableAssociation),
 	"DescribeRouteTables": read(func(c *call, in struct {
 		listing
 		RouteTableID []string
@@ -39,12 +45,13 @@ var routeTableLister = lister[*routeTable]{routeTables, "routeTableSet", 100, fi
 	"route-table-id":                         is(idOf[*routeTable]),
 	"vpc-id":                                 is(func(t *routeTable) string { return t.VpcID }),
 	"owner-id":                               ownerOf[*routeTable],
-	"association.main":                       ofAssociations(func(a association) string { return strconv.FormatBool(a.SubnetID == "") }),
+	"association.main":                       ofAssociations(func(a association) string { return strconv.FormatBool(a.main()) }),
+	"association.gateway-id":                 ofAssociations(func(a association) string { return a.GatewayID }),
 	"association.subnet-id":                  ofAssociations(func(a association) string { return a.SubnetID }),
 	"association.route-table-association-id": ofAssociations(func(a association) string { return a.ID }),
 	"route.destination-cidr-block":           ofRoutes(func(r routeView) string { return r.DestinationCidrBlock }),
 	"route.destination-ipv6-cidr-block":      ofRoutes(func(r routeView) string { return r.DestinationIPv6CidrBlock }),
-	"route.destination-prefix-list-id":       ofRoutes(func(r routeView) string { return r.PrefixListID }),
+	"route.destination-prefix-list-id":       ofRoutes(func(r routeView) string { return r.DestinationPrefixListID }),
 	"route.gateway-id":                       ofRoutes(func(r routeView) string { return r.GatewayID }),
 	"route.egress-only-internet-gateway-id":  ofRoutes(func(r routeView) string { return r.EgressOnlyInternetGatewayID }),
 	"route.nat-gateway-id":                   ofRoutes(func(r routeView) string { return r.NatGatewayID }),
@@ -71,11 +78,12 @@ func (t *routeTable) uses() []string {
 func (t *routeTable) view(c *call) reply {
 	return reply{
 		"routeTableId": t.ID, "vpcId": t.VpcID, "ownerId": c.account.id, "tagSet": t.Tags.set(),
-		"routeSet": items(t.routeViews(c)),
+		"routeSet":          items(t.routeViews(c)),
+		"propagatingVgwSet": items(each(distinct(each(t.Propagated, route.target)), func(id string) reply { return reply{"gatewayId": id} })),
 		"associationSet": items(each(t.Associations, func(a association) reply {
 			return reply{
-				"routeTableAssociationId": a.ID, "routeTableId": t.ID, "main": a.SubnetID == "", "associationState": reply{"state": "associated"},
-			}.optional("subnetId", a.SubnetID)
+				"routeTableAssociationId": a.ID, "routeTableId": t.ID, "main": a.main(), "associationState": reply{"state": "associated"},
+			}.optional("subnetId", a.SubnetID).optional("gatewayId", a.GatewayID)
 		})),
 	}
 }
@@ -140,24 +148,59 @@ func disassociate(c *call, match func(association) bool) bool {
 	return len(tables) > 0
 }
 
-func associateRouteTable(c *call, in struct{ RouteTableID, SubnetID string }) (reply, error) {
-	t, tableErr := routeTables.find(c, in.RouteTableID)
-	s, subnetErr := subnets.find(c, in.SubnetID)
-	if err := cmp.Or(tableErr, subnetErr); err != nil {
+// mayServe refuses an association with a subnet or an internet gateway that the table does not suit.
+func (t *routeTable) mayServe(c *call, a association) error {
+	if a.GatewayID == "" {
+		s, err := subnets.find(c, a.SubnetID)
+		if err != nil {
+			return err
+		}
+		return c.valid(t.VpcID == s.VpcID, "Route table %s and subnet %s belong to different networks", t.ID, s.ID)
+	}
+	g, err := internetGateways.find(c, a.GatewayID)
+	if err != nil {
+		return refuse("InvalidGatewayID.NotFound", "The gateway ID '%s' does not exist", a.GatewayID)
+	}
+	return cmp.Or(
+		check(a.SubnetID == "", "InvalidParameterCombination", "Name a subnet or a gateway, not both"),
+		c.valid(t.VpcID == g.VpcID, "Route table %s and gateway %s belong to different networks", t.ID, g.ID),
+		c.valid(!slices.ContainsFunc(t.Routes, func(r route) bool { return !r.suitsEdge() }), "Route table %s has routes that a gateway's table cannot have", t.ID))
+}
+
+func associateRouteTable(c *call, in struct{ RouteTableID, SubnetID, GatewayID string }) (reply, error) {
+	t, err := routeTables.find(c, in.RouteTableID)
+	if err != nil {
 		return nil, err
 	}
-	ofSubnet := func(a association) bool { return a.SubnetID == s.ID }
-	at := slices.IndexFunc(t.Associations, ofSubnet)
+	same := func(a association) bool { return a.SubnetID == in.SubnetID && a.GatewayID == in.GatewayID }
+	wanted, at := association{SubnetID: in.SubnetID, GatewayID: in.GatewayID}, slices.IndexFunc(t.Associations, same)
+	if err := cmp.Or(t.mayServe(c, wanted),
+		check(at >= 0 || len(tablesWith(c, same)) == 0, "Resource.AlreadyAssociated", "The association for route table %s conflicts with an existing one", t.ID),
+	); err != nil {
+		return nil, err
+	}
 	if at < 0 {
-		if err := cmp.Or(
-			c.valid(t.VpcID == s.VpcID, "Route table %s and subnet %s belong to different networks", t.ID, s.ID),
-			check(len(tablesWith(c, ofSubnet)) == 0, "Resource.AlreadyAssociated", "The association for route table %s conflicts with an existing one", t.ID),
-		); err != nil {
-			return nil, err
-		}
-		at, t.Associations = len(t.Associations), append(t.Associations, association{c.newID("rtbassoc"), s.ID})
+		wanted.ID = c.newID("rtbassoc")
+		at, t.Associations = len(t.Associations), append(t.Associations, wanted)
 	}
 	return reply{"associationId": t.Associations[at].ID, "associationState": reply{"state": "associated"}}, nil
+}
+
+func replaceTableAssociation(c *call, in struct{ AssociationID, RouteTableID string }) (reply, error) {
+	named := func(a association) bool { return a.ID == in.AssociationID }
+	holders := tablesWith(c, named)
+	t, err := routeTables.find(c, in.RouteTableID)
+	if err := cmp.Or(err, check(len(holders) > 0, "InvalidAssociationID.NotFound", "The association ID '%s' does not exist", in.AssociationID)); err != nil {
+		return nil, err
+	}
+	moved := holders[0].Associations[slices.IndexFunc(holders[0].Associations, named)]
+	if err := cmp.Or(c.valid(!moved.main(), "The sandbox cannot change a VPC's main route table"), t.mayServe(c, moved)); err != nil {
+		return nil, err
+	}
+	disassociate(c, named)
+	moved.ID = c.newID("rtbassoc")
+	t.Associations = append(t.Associations, moved)
+	return reply{"newAssociationId": moved.ID, "associationState": reply{"state": "associated"}}, nil
 }
 
 func disassociateRouteTable(c *call, in struct{ AssociationID string }) (reply, error) {

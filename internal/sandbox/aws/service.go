@@ -33,7 +33,7 @@ var services = []*service{
 		name: "ec2", signingName: "ec2", version: "2016-11-15", protocol: ec2Query,
 		actions: join(transitGatewayActions, transitAttachmentActions, peeringActions, prefixListActions,
 			addressActions, dhcpOptionsActions, imageActions, instanceActions, instanceTypeActions,
-			interfaceActions, internetGatewayActions, launchTemplateActions, natGatewayActions, routeTableActions, securityGroupActions,
+			interfaceActions, internetGatewayActions, launchTemplateActions, natGatewayActions, networkACLActions, routeTableActions, securityGroupActions,
 			subnetActions, tagActions, volumeActions, vpcActions, zoneActions,
 			hostActions, ipamActions, placementGroupActions, publicPoolActions, reservationActions, routeActions,
 			subnetBlockActions, vpcBlockActions, vpcEndpointActions, endpointServiceActions, flowLogActions, vpcGatewayActions),

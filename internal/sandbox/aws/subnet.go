@@ -26,6 +26,7 @@ type subnet struct {
 	CustomerPool string `json:",omitempty"`
 	// Cursor is where the search for a free address starts.
 	Cursor int `json:"_cursor"`
+	aclMembership
 }
 
 var subnets = newKind[subnet](kindInfo{name: "subnet", prefix: "subnet", notFound: "InvalidSubnetID.NotFound"})

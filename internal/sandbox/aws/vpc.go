@@ -97,6 +97,7 @@ func createVPC(c *call, in struct {
 	}
 	addDefaultGroup(c, v)
 	addMainRouteTable(c, v)
+	defaultACL(c, v.ID)
 	return reply{"vpc": v.view(c)}, nil
 }
 
@@ -145,5 +146,6 @@ func deleteVPC(c *call, in struct{ VpcID string }) (reply, error) {
 	}
 	c.retire(defaultGroup(c, v.ID), 0)
 	c.retire(mainRouteTable(c, v.ID), 0)
+	c.retire(defaultACL(c, v.ID), 0)
 	return done, nil
 }
