@@ -20,7 +20,9 @@ func (n *networkInterface) routesFor(_ *call, vpcID string) bool { return n.VpcI
 
 func (p *peering) routesFor(_ *call, vpcID string) bool { return p.joins(vpcID) }
 
-func (g *transitGateway) routesFor(c *call, vpcID string) bool { return attachedToTransit(c, g.ID, vpcID) }
+func (g *transitGateway) routesFor(c *call, vpcID string) bool {
+	return attachedToTransit(c, g.ID, vpcID)
+}
 
 // trustedTargets start the names of targets that are not simulated, and so always work.
 var trustedTargets = []string{localGateway, "vgw-", "lgw-", "arn:aws:networkmanager:"}

@@ -7,6 +7,7 @@ import "github.com/capstan-infra/capstan/internal/aws/standalone"
 var All = standalone.Kinds{
 	vpcKind, subnetKind, dhcpOptionsKind, securityGroupKind,
 	instanceKind, launchTemplateKind, capacityReservationKind,
+	routeTableKind, internetGatewayKind, natGatewayKind, elasticIPKind, networkACLKind,
 	egressGateway,
 	endpoint, endpointService, flowLog,
 	peering,
