@@ -1,6 +1,7 @@
 package resource
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -10,7 +11,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// TableAssociation ties a subnet to a route table. It is zero for a subnet that falls back on the main table.
+// TableAssociation ties a subnet or a gateway to a route table. It is zero for one that has no table of its own.
 type TableAssociation struct{ ID, Table string }
 
 // SubnetRouting is a subnet's choice of route table.
@@ -25,18 +26,23 @@ type SubnetRouting struct {
 // AssociationOf reads all of the VPC's tables, so that its subnets share one read.
 func AssociationOf(ctx context.Context, account *client.Account, subnet client.Subnet) (TableAssociation, error) {
 	tables, err := account.RouteTables.ByVPC(ctx, subnet.VPC)
+	return associationIn(tables, subnet.ID), err
+}
+
+// associationIn finds the association of a subnet or a gateway.
+func associationIn(tables []client.RouteTable, user string) TableAssociation {
 	for _, table := range tables {
 		for _, a := range table.AWS.Associations {
 			phase := engine.Ready
 			if a.AssociationState != nil {
 				phase, _ = phaseOf(a.AssociationState.State)
 			}
-			if aws.ToString(a.SubnetId) == subnet.ID && phase < engine.Deleting {
-				return TableAssociation{ID: aws.ToString(a.RouteTableAssociationId), Table: table.ID}, nil
+			if aws.ToString(cmp.Or(a.SubnetId, a.GatewayId)) == user && phase < engine.Deleting {
+				return TableAssociation{ID: aws.ToString(a.RouteTableAssociationId), Table: table.ID}
 			}
 		}
 	}
-	return TableAssociation{}, err
+	return TableAssociation{}
 }
 
 func (r SubnetRouting) Needs() []engine.Dependency { return []engine.Dependency{r.Subnet, r.Table} }
@@ -46,22 +52,30 @@ func (r SubnetRouting) Observe(ctx context.Context, _ engine.Self) ([]engine.Fou
 	return []engine.Found[TableAssociation]{{ID: r.Subnet.Get().ID, Value: association}}, err
 }
 
-// Diff swaps tables in one call, so that no packet meets the main table in between.
 func (r SubnetRouting) Diff(_ engine.Self, subnet engine.Found[TableAssociation]) []engine.Change {
-	api, want, have := r.Account.EC2, r.Table.Get(), subnet.Value
+	return subnet.Value.changes(r.Account.EC2, r.Table.Get(), ec2.AssociateRouteTableInput{SubnetId: &subnet.ID})
+}
+
+func (a TableAssociation) end(ctx context.Context, api *ec2.Client) error {
+	return client.IgnoreNotFound(client.Err(api.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: &a.ID})))
+}
+
+// changes swaps tables in one call, so that no packet meets the main table in between.
+func (a TableAssociation) changes(api *ec2.Client, want string, user ec2.AssociateRouteTableInput) []engine.Change {
+	user.RouteTableId = &want
 	if want == "" {
-		return when(have.ID != "", "stop using "+have.Table, func(ctx context.Context) error {
-			return client.IgnoreNotFound(client.Err(api.DisassociateRouteTable(ctx, &ec2.DisassociateRouteTableInput{AssociationId: &have.ID})))
+		return when(a.ID != "", "stop using "+a.Table, func(ctx context.Context) error {
+			return a.end(ctx, api)
 		})
 	}
-	return when(want != have.Table, "use "+want, func(ctx context.Context) (err error) {
-		if have.ID == "" {
-			_, err = api.AssociateRouteTable(ctx, &ec2.AssociateRouteTableInput{SubnetId: &subnet.ID, RouteTableId: &want})
+	return when(want != a.Table, "use "+want, func(ctx context.Context) (err error) {
+		if a.ID == "" {
+			_, err = api.AssociateRouteTable(ctx, &user)
 		} else {
-			_, err = api.ReplaceRouteTableAssociation(ctx, &ec2.ReplaceRouteTableAssociationInput{AssociationId: &have.ID, RouteTableId: &want})
+			_, err = api.ReplaceRouteTableAssociation(ctx, &ec2.ReplaceRouteTableAssociationInput{AssociationId: &a.ID, RouteTableId: &want})
 		}
 		if client.HasCode(err, "Resource.AlreadyAssociated", "InvalidAssociationID.NotFound") {
-			return engine.Wait("the subnet's latest association does not show in the cloud's reads yet")
+			return engine.Wait("the latest association does not show in the cloud's reads yet")
 		}
 		return err
 	})

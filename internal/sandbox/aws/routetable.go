@@ -69,10 +69,11 @@ func ofRoutes(value func(routeView) string) func(*call, *routeTable) []string {
 func (t *routeTable) label() string { return t.Alias }
 
 func (t *routeTable) uses() []string {
+	lists := except(each(t.Routes, func(r route) string { return r.DestinationPrefixListID }), []string{""})
 	if t.Origin == withVPC {
-		return nil
+		return lists
 	}
-	return []string{t.VpcID}
+	return append(lists, t.VpcID)
 }
 
 func (t *routeTable) view(c *call) reply {
