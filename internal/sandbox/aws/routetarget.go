@@ -24,6 +24,10 @@ func (g *transitGateway) routesFor(c *call, vpcID string) bool {
 	return attachedToTransit(c, g.ID, vpcID)
 }
 
+func (e *vpcEndpoint) routesFor(_ *call, vpcID string) bool {
+	return e.VpcID == vpcID && e.isOneOf(applianceEndpoint)
+}
+
 // trustedTargets start the names of targets that are not simulated, and so always work.
 var trustedTargets = []string{localGateway, "vgw-", "lgw-", "arn:aws:networkmanager:"}
 
