@@ -12,12 +12,15 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	coordinationv1 "k8s.io/api/coordination/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/rest"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/config"
 	"github.com/capstan-infra/capstan/internal/manager"
 	"github.com/capstan-infra/capstan/internal/plane"
@@ -56,6 +59,35 @@ func TestRun(t *testing.T) {
 			eventually(t, url+" answers", func() bool { return status(t, "http://"+url) == http.StatusOK })
 		}
 	})
+	t.Run("without a region and without the shared kinds of ACK", func(t *testing.T) {
+		dropSharedKinds(t, kube)
+		opts := options(t)
+		opts.AWS.Region = ""
+		opts.WebhookHost, opts.WebhookPort, opts.WebhookCertDir = plane.Host, webhookPort, p.WebhookCertDir()
+		start(t, p, opts)
+
+		gateway := &ec2v1.EgressOnlyInternetGateway{ObjectMeta: metav1.ObjectMeta{Namespace: "default", Name: "lost"}}
+		gateway.Spec.VPCID = "vpc-0123456789abcdef0"
+		eventually(t, "an object is admitted", func() bool { return kube.Create(t.Context(), gateway) == nil })
+		says := func(words string) func() bool {
+			return func() bool {
+				check(t, kube.Get(t.Context(), client.ObjectKeyFromObject(gateway), gateway))
+				return strings.Contains(gateway.Status.Conditions.Get(services.SyncedCondition).Message, words)
+			}
+		}
+		eventually(t, "it asks for a region", says("--aws-region"))
+		gateway.Annotations = map[string]string{services.RegionAnnotation: "us-east-1"}
+		check(t, kube.Update(t.Context(), gateway))
+		eventually(t, "it gets as far as AWS", says("the controller's own identity"))
+	})
+}
+
+func dropSharedKinds(t *testing.T, kube client.Client) {
+	for _, plural := range []string{"adoptedresources", "fieldexports", "iamroleselectors"} {
+		crd := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "apiextensions.k8s.io/v1", Kind: "CustomResourceDefinition"}}
+		crd.Name = plural + "." + services.GroupVersion.Group
+		eventually(t, crd.Name+" is gone", func() bool { return apierrors.IsNotFound(kube.Delete(t.Context(), crd.DeepCopy())) })
+	}
 }
 
 // wantAdmission checks that the API server reaches the webhooks by the paths in the manifests.
