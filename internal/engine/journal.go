@@ -13,7 +13,9 @@ const waveLinger = 5 * time.Millisecond
 type journal struct {
 	Pass
 
-	mu sync.Mutex // guards Ledger
+	mu sync.Mutex // guards Ledger and passing
+	// passing holds the records of inseparable parts, which last only for the pass.
+	passing map[string]Record
 
 	saving sync.Mutex // guards the fields below, and orders the writes
 	saved  string
@@ -24,15 +26,32 @@ type journal struct {
 func (j *journal) self(key string) Self {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return Self{Claim: j.Ledger.Claim, Owner: j.Ledger.Owner, Key: key, Record: j.Ledger.Resources[key]}
+	return Self{Claim: j.Ledger.Claim, Owner: j.Ledger.Owner, Key: key, Record: j.recordsOf(key)[key]}
 }
 
 func (j *journal) edit(key string, change func(*Record)) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	record := j.Ledger.Resources[key]
+	records := j.recordsOf(key)
+	record := records[key]
 	change(&record)
-	j.Ledger.Resources[key] = record
+	records[key] = record
+}
+
+// recordsOf returns the map that holds a key's record. It needs the lock.
+func (j *journal) recordsOf(key string) map[string]Record {
+	if _, ok := j.passing[key]; ok {
+		return j.passing
+	}
+	return j.Ledger.Resources
+}
+
+// keepOut sees to it that a key's record is never stored.
+func (j *journal) keepOut(key string) {
+	j.retire(key)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.passing[key] = Record{}
 }
 
 // open records that a create is about to be sent. A retry keeps its attempt's number.

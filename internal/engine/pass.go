@@ -29,11 +29,11 @@ func (p Pass) Apply(ctx context.Context, g *Graph) ([]Outcome, error) {
 				return waitFor(e.to)
 			}
 		}
+		if v.traits().Inseparable {
+			j.keepOut(v.outcome.Key)
+		}
 		if err := v.observe(ctx, j); err != nil {
 			return err
-		}
-		if v.traits().Inseparable {
-			defer j.retire(v.outcome.Key)
 		}
 		return v.converge(ctx, j)
 	})
@@ -78,7 +78,9 @@ func (p Pass) Destroy(ctx context.Context, g *Graph) ([]Outcome, error) {
 	return g.outcomes(), j.flush(ctx, false)
 }
 
-func (p Pass) journal() *journal { return &journal{Pass: p, saved: p.Ledger.String()} }
+func (p Pass) journal() *journal {
+	return &journal{Pass: p, saved: p.Ledger.String(), passing: map[string]Record{}}
+}
 
 // walk visits all vertices in parallel, each after those that `after` names.
 func (g *Graph) walk(ctx context.Context, after func(*vertex) []*vertex, visit func(context.Context, *vertex) error) {
