@@ -23,7 +23,13 @@ func (k Kind[O, T]) fixed(all []difference) []difference {
 func (k Kind[O, T]) disagreement(obj O, have client.Item[T]) error {
 	described := k.blank().(O)
 	k.Spec(described, have)
-	faults := client.Each(k.fixed(contradictions(treeOf(obj).Spec, treeOf(described).Spec)), func(d difference) string {
+	want, shown := treeOf(obj).Spec, treeOf(described).Spec
+	inexact := client.Where(k.fixed(contradictions(want, shown)), func(d difference) bool { return !d.below(k.Exact) })
+	exact := client.Where(edits(want, shown), func(d difference) bool { return d.below(k.Exact) && d.a != nil })
+	faults := client.Each(append(inexact, exact...), func(d difference) string {
+		if d.b == nil {
+			return fmt.Sprintf("%s is %s, but AWS has none", d.path, engine.Choose(d.a))
+		}
 		return fmt.Sprintf("%s is %s, but AWS has %s", d.path, engine.Choose(d.a), engine.Choose(d.b))
 	})
 	if len(faults) == 0 {

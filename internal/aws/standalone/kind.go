@@ -39,6 +39,8 @@ type Kind[O Typed[O], T any] struct {
 	// Mutable lists the spec fields that AWS can change, as dotted JSON paths without indexes. Tags always can. An
 	// edit to any other field is refused once the resource exists, and a value that disagrees with Spec's is reported.
 	Mutable []string
+	// Exact lists the other fields that AWS shows whenever they are set. A value is reported even if AWS has none.
+	Exact []string
 	// Rules, if set, judge a spec at admission, and again before its resource is made.
 	Rules func(*admit.Report, O)
 	// ChangeRules, if set, judge an edit to the mutable fields of a resource that exists.

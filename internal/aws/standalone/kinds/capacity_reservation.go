@@ -33,7 +33,8 @@ var capacityReservationKind = standalone.Kind[*ec2v1.CapacityReservation, types.
 		want.InstanceCount = narrow(c.Spec.InstanceCount)
 		return standalone.Add(p, resource.CapacityReservation{Base: p.Base, Want: want, AdditionalInfo: c.Spec.AdditionalInfo})
 	},
-	Spec: reservationSpec,
+	Exact: []string{"outpostARN", "placementGroupARN"},
+	Spec:  reservationSpec,
 	Status: func(c *ec2v1.CapacityReservation, have client.CapacityReservation) {
 		status := resource.Recast[ec2v1.CapacityReservationStatus](have.AWS)
 		status.ResourceStatus, status.CreateDate = c.Status.ResourceStatus, stamp(have.AWS.CreateDate)

@@ -20,6 +20,7 @@ var dhcpOptionsKind = standalone.Kind[*ec2v1.DHCPOptions, types.DhcpOptions]{
 	Name: "DHCPOptions", IDField: "dhcpOptionsID", Sort: resource.SortDHCPOptions,
 	Table:   func(a *client.Account) *client.Table[types.DhcpOptions] { return a.DHCPOptions },
 	Mutable: []string{"vpc", "vpcRefs"},
+	Exact:   []string{"dhcpConfigurations"},
 	Rules: func(r *admit.Report, d *ec2v1.DHCPOptions) {
 		for i, option := range d.Spec.DHCPConfigurations {
 			path := specPath.Child("dhcpConfigurations").Index(i)

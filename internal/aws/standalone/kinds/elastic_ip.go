@@ -28,6 +28,7 @@ var elasticIPKind = standalone.Kind[*ec2v1.ElasticIPAddress, types.Address]{
 			Base: p.Base, IP: s.Address, Pool: s.PublicIPv4Pool, PoolOnly: true, CustomerPool: s.CustomerOwnedIPv4Pool, BorderGroup: s.NetworkBorderGroup,
 		})
 	},
+	Exact: []string{"customerOwnedIPv4Pool"},
 	Spec: func(a *ec2v1.ElasticIPAddress, have client.Address) {
 		ip := have.AWS
 		a.Spec = ec2v1.ElasticIPAddressSpec{

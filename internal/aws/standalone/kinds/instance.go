@@ -37,6 +37,7 @@ var instanceKind = standalone.Kind[*ec2v1.Instance, types.Instance]{
 		}
 	},
 	Graph:    instanceGraph,
+	Exact:    []string{"keyName"},
 	Spec:     instanceSpec,
 	MoreSpec: readInstanceAttributes,
 	Status: func(i *ec2v1.Instance, have client.Instance) {

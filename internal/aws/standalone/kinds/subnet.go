@@ -23,6 +23,7 @@ var subnetKind = standalone.Kind[*ec2v1.Subnet, types.Subnet]{
 		"routeTables", "routeTableRefs", "mapPublicIPOnLaunch", "assignIPv6AddressOnCreation", "enableDNS64", "hostnameType",
 		"enableResourceNameDNSARecord", "enableResourceNameDNSAAAARecord", "customerOwnedIPv4Pool",
 	},
+	Exact: []string{"cidrBlock", "ipv6CIDRBlock", "outpostARN"},
 	Rules: subnetRules, Graph: subnetGraph, Spec: subnetSpec, Status: subnetStatus,
 	References: func(r *standalone.Resolver, s *ec2v1.Subnet) {
 		r.Required().One("VPC", "vpcRef", s.Spec.VPCRef, &s.Spec.VPCID)
