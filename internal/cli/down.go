@@ -29,9 +29,10 @@ func newDown() *cobra.Command {
 	var opts localOptions
 	cmd := &cobra.Command{
 		Use:   "down",
-		Short: "Delete every cluster that 'up' made, and wait until nothing is left",
-		Long: `Start the management plane in --dir, delete all its clusters and machines, and wait until their
-cloud resources are gone. The folder knows whether it is a sandbox. Stop 'capstan up' first.`,
+		Short: "Delete everything that 'up' made, and wait until nothing is left",
+		Long: `Start the management plane in --dir, delete all its clusters, machines and standalone EC2 objects,
+and wait until their cloud resources are gone. Retained and read-only resources stay. The folder knows
+whether it is a sandbox. Stop 'capstan up' first.`,
 		Example: "  capstan down\n  capstan down --dir prod --timeout 20m",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return down(cmd.Context(), opts, cmd.OutOrStdout()) },
@@ -64,18 +65,30 @@ func down(ctx context.Context, opts localOptions, out io.Writer) error {
 	if err := l.deleteTemplates(ctx); err != nil {
 		return err
 	}
+	return l.sayWhatIsLeft()
+}
+
+// sayWhatIsLeft fails if the sandbox holds a resource that an object should have taken with it.
+func (l *local) sayWhatIsLeft() error {
 	if l.sandbox == nil {
-		say(out, "\nNothing is left: every cluster and machine is deleted, with its cloud resources.")
+		say(l.out, "\nNothing is left: every object is deleted, and so are its cloud resources, unless they were retained or read-only.")
 		return nil
 	}
-	if left := l.sandbox.inventory(); len(left) > 0 {
-		return fmt.Errorf("every object is deleted, but the simulated AWS still holds:\n  %s", strings.Join(left, "\n  "))
+	leaked, others := l.sandbox.inventory()
+	switch {
+	case len(leaked) > 0:
+		return fmt.Errorf("every object is deleted, but the simulated AWS still holds:\n  %s", strings.Join(leaked, "\n  "))
+	case len(others) > 0:
+		say(l.out, "\nEvery object is deleted. These stay in the simulated AWS, since they were retained or were never Capstan's:\n  %s",
+			strings.Join(others, "\n  "))
+	default:
+		say(l.out, "\nNothing is left: every object is deleted, and the simulated AWS holds nothing that Capstan made.")
 	}
-	say(out, "\nNothing is left: every cluster and machine is deleted, and the simulated AWS is empty.")
 	return nil
 }
 
 // deleteRoots deletes the Clusters, and objects that have none. Cluster API deletes what is under them, in order.
+// An adopted object becomes a root once its AdoptedResource, which could make it again, is gone.
 func (l *local) deleteRoots(ctx context.Context, roots []*tree.Node) (done bool, err error) {
 	for _, root := range roots {
 		if root.Object.GetDeletionTimestamp() == nil {

@@ -89,10 +89,12 @@ func (l *local) startControllers(ctx context.Context, simulate bool) (err error)
 			Durations:   lifelikeDurations,
 			RateLimits:  true,
 			StockPolicy: true,
+			FullEC2:     true,
 		})
 		if err != nil {
 			return err
 		}
+		l.sandbox.cloud.Account(sandboxaws.DefaultAccessKeyID).AddSamples(sandboxaws.DefaultRegion)
 		l.plane.Go("the simulated AWS", l.sandbox.serve)
 		opts.AWS = l.sandbox.awsConfig()
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
+	awsclient "github.com/capstan-infra/capstan/internal/aws/client"
 	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
 )
 
@@ -79,13 +80,19 @@ func (s *simulation) awsConfig() *aws.Config {
 	}
 }
 
-// inventory describes each live resource in any account.
-func (s *simulation) inventory() []string {
-	var lines []string
+// inventory describes each live resource in any account. One has leaked if it still carries a claim, which a retained
+// resource gives up and a read-only one never gets.
+func (s *simulation) inventory() (leaked, others []string) {
 	for _, account := range s.cloud.Accounts() {
 		for _, item := range account.Inventory() {
-			lines = append(lines, fmt.Sprintf("%s %s in %s of account %s", item.Kind, item.ID, item.Region, account.ID()))
+			line := fmt.Sprintf("%s %s in %s of account %s", item.Kind, item.ID, item.Region, account.ID())
+			// A volume or an interface that is in use shares the fate of its instance.
+			if item.Tags[awsclient.ClaimTag] != "" && item.State != "in-use" {
+				leaked = append(leaked, line)
+			} else {
+				others = append(others, line)
+			}
 		}
 	}
-	return lines
+	return leaked, others
 }

@@ -26,7 +26,8 @@ func newUp() *cobra.Command {
 		Use:   "up",
 		Short: "Run a management plane in this process and provision what files describe",
 		Long: `Start etcd, kube-apiserver, Cluster API and Capstan in this process, apply the files, and show
-progress until the infrastructure of every Cluster and Machine is provisioned. Then keep running.
+progress until the infrastructure of every Cluster and Machine is provisioned and every standalone
+EC2 object is synced. Then keep running.
 
 All state is in --dir, so after Ctrl-C or a crash the same command resumes. Stopping deletes
 nothing: 'capstan down' does that.`,

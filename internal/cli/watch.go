@@ -14,6 +14,9 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
+	"github.com/capstan-infra/capstan/internal/aws/standalone/kinds"
 	"github.com/capstan-infra/capstan/internal/cli/tree"
 )
 
@@ -30,6 +33,15 @@ var treeKinds = []schema.GroupVersionKind{
 	clusterv1.GroupVersion.WithKind("MachineDeployment"),
 	clusterv1.GroupVersion.WithKind("MachinePool"),
 	clusterv1.GroupVersion.WithKind("Cluster"),
+}
+
+// standaloneKinds start with AdoptedResource, so that the object which one has made is seen too.
+func standaloneKinds() []schema.GroupVersionKind {
+	all := []schema.GroupVersionKind{services.GroupVersion.WithKind("AdoptedResource")}
+	for _, name := range kinds.All.Names() {
+		all = append(all, ec2v1.GroupVersion.WithKind(name))
+	}
+	return all
 }
 
 // step looks at the tree, may act on it, and reports whether the wait is over.
@@ -78,18 +90,18 @@ func (l *local) newView() tree.View {
 
 // readTree asks the API server and no cache, so that "done" is never judged on objects from before the apply.
 func (l *local) readTree(ctx context.Context) ([]*tree.Node, error) {
-	objects, err := l.list(ctx, treeKinds)
+	objects, err := l.list(ctx, append(standaloneKinds(), treeKinds...))
 	if err != nil {
 		return nil, err
 	}
 	return tree.Build(objects)
 }
 
-func (l *local) list(ctx context.Context, kinds []schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
+func (l *local) list(ctx context.Context, wanted []schema.GroupVersionKind) ([]unstructured.Unstructured, error) {
 	var objects []unstructured.Unstructured
-	for _, kind := range kinds {
+	for _, kind := range wanted {
 		var list unstructured.UnstructuredList
-		list.SetGroupVersionKind(kind)
+		list.SetGroupVersionKind(kind.GroupVersion().WithKind(kind.Kind + "List")) // The client would misread ManagedPrefixList.
 		if err := l.client.List(ctx, &list); err != nil {
 			return nil, fmt.Errorf("cannot list %s objects: %w", kind.Kind, err)
 		}

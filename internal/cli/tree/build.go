@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
+	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -31,6 +32,7 @@ type entry struct {
 				InfrastructureRef reference `json:"infrastructureRef"`
 			} `json:"spec"`
 		} `json:"template"`
+		Kubernetes services.AdoptionTarget `json:"kubernetes"`
 	} `json:"spec"`
 	Status struct {
 		Ready          bool `json:"ready"`
@@ -69,7 +71,7 @@ func Build(objects []unstructured.Unstructured) ([]*Node, error) {
 	})
 	users := index{}
 	for _, e := range entries {
-		users[e.infrastructure()] = e
+		users[e.infrastructure()], users[e.target()] = e, e
 	}
 	// A pool's member has no Machine until Cluster API can reach the cluster.
 	for _, e := range entries {
@@ -111,11 +113,13 @@ func (all index) ownerOf(e *entry, kinds ...string) *entry {
 }
 
 // nameOf names an object in e's namespace.
-func (e *entry) nameOf(kind, name string) string {
-	if e.Metadata.Namespace == metav1.NamespaceDefault {
+func (e *entry) nameOf(kind, name string) string { return nameIn(e.Metadata.Namespace, kind, name) }
+
+func nameIn(namespace, kind, name string) string {
+	if namespace == metav1.NamespaceDefault {
 		return kind + " " + name
 	}
-	return kind + " " + e.Metadata.Namespace + "/" + name
+	return kind + " " + namespace + "/" + name
 }
 
 func (e *entry) cluster() string { return e.nameOf("Cluster", e.Spec.ClusterName) }
@@ -145,6 +149,8 @@ func (e *entry) describe(all index, used bool) {
 		node.State, node.Detail = Deleting, e.whyNotDeleted()
 	case e.isCore():
 		node.State, node.Detail = e.coreState(all)
+	case e.isStandalone():
+		node.State, node.Detail = e.standaloneState()
 	case !used:
 		node.State, node.Detail = Unused, "no Cluster or Machine refers to it"
 	case e.Status.Ready && e.whyNotReady() == "":

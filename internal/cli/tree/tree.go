@@ -1,4 +1,4 @@
-// Package tree arranges clusters, machines and their cloud resources as a tree, and shows it as it changes.
+// Package tree arranges clusters, machines, standalone objects and their cloud resources as a tree, and shows it as it changes.
 package tree
 
 import (
@@ -18,7 +18,8 @@ const (
 	Waiting  State = "waiting"
 	Ready    State = "ready"
 	Deleting State = "deleting"
-	// Unused is an infrastructure object that no Cluster or Machine refers to. Nothing waits for it.
+	// Unused is an infrastructure object that no Cluster or Machine refers to, or another controller's adoption.
+	// Nothing waits for it.
 	Unused State = "unused"
 )
 
@@ -34,7 +35,7 @@ type Node struct {
 	Object *unstructured.Unstructured
 }
 
-// Provisioned reports whether every Cluster and Machine has its infrastructure.
+// Provisioned reports whether every Cluster and Machine has its infrastructure, and every standalone object is synced.
 func Provisioned(roots []*Node) bool {
 	for _, node := range walk(roots) {
 		if node.Object != nil && node.blocks() {

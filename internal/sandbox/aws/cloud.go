@@ -44,7 +44,9 @@ type Options struct {
 	RateLimits bool
 	// StockPolicy denies what CAPA's stock controller IAM policy lacks.
 	StockPolicy bool
-	Faults      Faults
+	// FullEC2 adds all EC2 actions to StockPolicy, as the standalone kinds need.
+	FullEC2 bool
+	Faults  Faults
 }
 
 // Durations says how long things stay pending or deleting. Zero means at once.

@@ -28,6 +28,8 @@ func (c *call) authorize() error {
 	permission := c.service.signingName + ":" + c.action
 	allowed := !slices.Contains(notInStockPolicy[c.service.signingName], c.action)
 	switch c.service.name {
+	case "ec2":
+		allowed = allowed || c.account.cloud.options.FullEC2
 	case "ssm":
 		allowed = allowed && strings.HasPrefix(c.params.Get("Name"), stockParameterPrefix)
 	case "s3":
