@@ -52,7 +52,7 @@ func (w *world) clustersVPC() string {
 func TestAClaimedResourceIsAdoptedOnlyToBeRead(t *testing.T) {
 	w := newWorld(t, func(s *awscloud.Setup) { s.Manager.AWSKinds = true })
 	w.serve("VPC", adoptedResource)
-	first := w.synced("VPC", "first", plainVPC)
+	first := w.synced("VPC", "first", netSpec)
 	w.Tag(w.id("vpc"), map[string]string{infrav1.NameAWSProviderOwned + "elsewhere": "owned"})
 	holders := []struct{ name, id, words string }{
 		{"object", first.id(), "VPC/${namespace}/first"},

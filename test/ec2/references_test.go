@@ -17,15 +17,15 @@ import (
 const recheck = time.Minute
 
 const (
-	plainVPC = `cidrBlocks: [10.0.0.0/16]`
-	inNet    = `vpcRef: {from: {name: net}}`
+	netSpec = `cidrBlocks: [10.0.0.0/16]`
+	inNet   = `vpcRef: {from: {name: net}}`
 )
 
 // referringNetwork returns drafts of a network in which each object needs only those before it.
 func referringNetwork(w *world) []*object {
 	w.serve("VPC", "InternetGateway", "EgressOnlyInternetGateway", "RouteTable", "Subnet", "SecurityGroup")
 	return []*object{
-		w.draft("VPC", "net", plainVPC),
+		w.draft("VPC", "net", netSpec),
 		w.draft("InternetGateway", "door", inNet),
 		w.draft("EgressOnlyInternetGateway", "exit", inNet),
 		w.draft("RouteTable", "routes", `{`+inNet+`, routes: [{destinationCIDRBlock: 0.0.0.0/0, gatewayRef: {from: {name: door}}}]}`),
@@ -78,7 +78,7 @@ func TestAReferenceThatLeadsNowhereSaysSoAndBlocksNoDeletion(t *testing.T) {
 	neither.awaitCondition(services.TerminalCondition, corev1.ConditionTrue, "spec.vpcRef")
 	missing := w.apply("EgressOnlyInternetGateway", "missing", `vpcRef: {from: {name: nothing}}`)
 	missing.awaitTrouble("spec.vpcRef", "${namespace}/nothing")
-	net := w.synced("VPC", "net", plainVPC)
+	net := w.synced("VPC", "net", netSpec)
 	both := w.apply("EgressOnlyInternetGateway", "both", `{vpcID: ${vpc2}, `+inNet+`}`)
 	both.awaitCondition(services.TerminalCondition, corev1.ConditionTrue, "${net}", "${vpc2}")
 	harness.Equal(w, "resources", w.Everything(), []string{w.id("net"), w.id("vpc2")})
@@ -94,7 +94,7 @@ func TestAReferenceThatLeadsNowhereSaysSoAndBlocksNoDeletion(t *testing.T) {
 func TestAReferenceCrossesNamespacesOnlyIfAllowed(t *testing.T) {
 	w := newWorld(t, func(s *awscloud.Setup) { s.Manager.EC2.CrossNamespace = false })
 	other := w.neighbour()
-	vpc := other.synced("VPC", "net", plainVPC).id()
+	vpc := other.synced("VPC", "net", netSpec).id()
 	o := w.apply("EgressOnlyInternetGateway", "exit", `vpcRef: {from: {name: net, namespace: `+other.Namespace+`}}`)
 	o.awaitCondition(services.ReferencesResolvedCondition, corev1.ConditionFalse, "--enable-cross-namespace", other.Namespace+"/net")
 	harness.Equal(w, "resources", w.Everything(), []string{vpc})

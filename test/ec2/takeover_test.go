@@ -82,7 +82,7 @@ func TestWhatACKLeftAmissIsReportedAndNeverReplaced(t *testing.T) {
 func TestLostStatusOrAnnotationsMakeNothingTwice(t *testing.T) {
 	w := newWorld(t)
 	w.serve("VPC")
-	made, adopted := w.synced("VPC", "made", plainVPC), w.draft("VPC", "adopted", "").adopting("${vpc2}").create().awaitSynced()
+	made, adopted := w.synced("VPC", "made", netSpec), w.draft("VPC", "adopted", "").adopting("${vpc2}").create().awaitSynced()
 	for _, loss := range []struct {
 		what                    string
 		annotations, finalizers bool
