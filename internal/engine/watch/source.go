@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/gohugoio/hashstructure"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/capstan-infra/capstan/internal/engine/batch"
 )
@@ -18,7 +19,8 @@ const handOver = 3 * time.Second
 
 // Source is a batched read that can be watched. Callers share its values and must not change them.
 type Source[V any] struct {
-	batcher *batch.Batcher[string, V]
+	batcher  *batch.Batcher[string, V]
+	underWay singleflight.Group
 
 	mu     sync.Mutex
 	recent map[string]*answer[V]
@@ -41,7 +43,7 @@ func (s *Source[V]) Get(ctx context.Context, key string) (V, error) {
 	got := s.latest(key)
 	if got == nil || got.void {
 		var err error
-		if got, err = s.fetch(ctx, key); err != nil {
+		if got, err = s.share(ctx, key); err != nil {
 			var zero V
 			return zero, err
 		}
@@ -56,6 +58,16 @@ func (s *Source[V]) latest(key string) *answer[V] {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.recent[key]
+}
+
+// share joins a read of the key that is under way. A long listing would otherwise be begun anew in each window.
+func (s *Source[V]) share(ctx context.Context, key string) (*answer[V], error) {
+	select {
+	case result := <-s.underWay.DoChan(key, func() (any, error) { return s.fetch(context.WithoutCancel(ctx), key) }):
+		return result.Val.(*answer[V]), result.Err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
@@ -102,5 +114,6 @@ func (s *Source[V]) poll(ctx context.Context, key string) (uint64, error) {
 func (s *Source[V]) forget(key string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.underWay.Forget(key)
 	s.keep(key, &answer[V]{void: true})
 }
