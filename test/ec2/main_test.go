@@ -49,9 +49,15 @@ func TestEveryKindHasASubject(t *testing.T) {
 	}
 }
 
+// fullerSpecs have the parents that some listed fields need, and that no subject starts with.
+var fullerSpecs = map[string][]string{
+	"SecurityGroup": {`{name: web, description: web, vpcID: vpc-1, egressRules: [{ipProtocol: "-1", userIDGroupPairs: [{groupID: sg-1}]}]}`},
+}
+
 func TestListedFieldsAreRefusedOrWarnedOfByName(t *testing.T) {
 	t.Parallel()
 	fields.WantListedOnesNamed(t, func(kind string) []string {
-		return harness.Each(subjectsOf(kind), func(s subject) string { return placeholder.ReplaceAllString(s.spec, "sample-$1") })
+		specs := harness.Each(subjectsOf(kind), func(s subject) string { return placeholder.ReplaceAllString(s.spec, "sample-$1") })
+		return append(specs, fullerSpecs[kind]...)
 	})
 }
