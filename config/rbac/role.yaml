@@ -8,7 +8,6 @@ rules:
   - ""
   resources:
   - configmaps
-  - secrets
   verbs:
   - get
   - list
@@ -21,6 +20,18 @@ rules:
   verbs:
   - get
   - list
+  - watch
+- apiGroups:
+  - ""
+  resources:
+  - secrets
+  verbs:
+  - create
+  - delete
+  - get
+  - list
+  - patch
+  - update
   - watch
 - apiGroups:
   - ""
@@ -121,6 +132,12 @@ rules:
   - awsclustertemplates
   - awsmachinepools
   - awsmachinetemplates
+  - azureclusteridentities
+  - azureclusters
+  - azureclustertemplates
+  - azuremachinepools
+  - azuremachines
+  - azuremachinetemplates
   verbs:
   - get
   - list
@@ -134,6 +151,11 @@ rules:
   - awsmachinepools/status
   - awsmachines/status
   - awsmachinetemplates/status
+  - azureclusters/status
+  - azuremachinepoolmachines/status
+  - azuremachinepools/status
+  - azuremachines/status
+  - azuremachinetemplates/status
   verbs:
   - get
   - patch
@@ -142,6 +164,7 @@ rules:
   - infrastructure.cluster.x-k8s.io
   resources:
   - awsmachines
+  - azuremachinepoolmachines
   verbs:
   - create
   - delete

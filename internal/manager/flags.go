@@ -11,7 +11,7 @@ import (
 	logsv1 "k8s.io/component-base/logs/api/v1"
 )
 
-// AddFlags binds CAPA's and ACK's flags to the options. The options' present values are the flags' defaults.
+// AddFlags binds CAPA's, CAPZ's and ACK's flags to the options. The options' present values are the flags' defaults.
 func (o *Options) AddFlags(fs *pflag.FlagSet) {
 	fs.StringVar(&o.Kubeconfig, "kubeconfig", o.Kubeconfig, "kubeconfig file (default $KUBECONFIG, ~/.kube/config or the pod's service account)")
 	fs.StringVar(&o.Namespace, "namespace", o.Namespace, "the only namespace to watch (default all)")
@@ -24,6 +24,7 @@ func (o *Options) AddFlags(fs *pflag.FlagSet) {
 	o.addServingFlags(fs)
 	o.addIgnoredFlags(fs)
 	o.addACKFlags(fs)
+	o.addCAPZFlags(fs)
 	logsv1.AddFlags(o.Logging, fs)
 }
 
@@ -59,7 +60,7 @@ func (o *Options) disableControllers(list string) error {
 
 const batched = "cloud calls are batched, and a worker count would cap the batches"
 
-// ignoredFlag is accepted so that a Deployment written for CAPA or ACK still starts.
+// ignoredFlag is accepted so that a Deployment written for CAPA, CAPZ or ACK still starts.
 type ignoredFlag struct{ name, why string }
 
 func (o *Options) addIgnoredFlags(fs *pflag.FlagSet) {
@@ -97,10 +98,10 @@ func (o *Options) logIgnored(log logr.Logger) {
 	for _, name := range gateNames() {
 		on, set := o.FeatureGates[Gate(name)]
 		switch why := gates[Gate(name)].ignoredBecause; {
-		case why == notServed && on:
+		case servedBy[why] != "" && on:
 			log.Info("Warning: a feature gate is on that Capstan cannot honour", "gate", name,
-				"reason", why+"; objects of such clusters are left untouched, and need CAPA")
-		case why != notServed && why != "" && set:
+				"reason", why+"; objects of such clusters are left untouched, and need "+servedBy[why])
+		case servedBy[why] == "" && why != "" && set:
 			log.Info("Feature gate has no effect", "gate", name, "reason", why)
 		}
 	}

@@ -24,12 +24,16 @@ const (
 // the objects of that name work without it.
 const IAMRoleSelector Gate = "IAMRoleSelector"
 
+// SkipMachinePoolModelReconciliation keeps a scale set's outdated instances. It is off by default.
+const SkipMachinePoolModelReconciliation Gate = "SkipMachinePoolModelReconciliation"
+
 const (
 	notServed = "EKS and ROSA are not served"
+	noAKS     = "AKS is not served"
 	ungated   = "no kind or field needs a gate"
 )
 
-// gates has all of CAPA's and ACK's, since their stock manifests pass every one.
+// gates has all of CAPA's, CAPZ's and ACK's, since their stock manifests pass every one.
 var gates = map[Gate]struct {
 	byDefault      bool
 	ignoredBecause string
@@ -49,12 +53,22 @@ var gates = map[Gate]struct {
 	"MachinePoolMachines":      {ignoredBecause: "each member of a pool always gets an AWSMachine"},
 	"ROSA":                     {ignoredBecause: notServed},
 
+	SkipMachinePoolModelReconciliation: {},
+	"AKS":                              {ignoredBecause: noAKS},
+	"AKSResourceHealth":                {ignoredBecause: noAKS},
+	"APIServerILB":                     {ignoredBecause: "a public apiServerLB gets an internal twin if it lists a frontend with a privateIP"},
+	"ASOAPI":                           {ignoredBecause: noAKS},
+	"EdgeZone":                         {ignoredBecause: ungated},
+
 	IAMRoleSelector:     {},
 	"ReadOnlyResources": {ignoredBecause: ungated},
 	"ResourceAdoption":  {ignoredBecause: ungated},
 	"ServiceLevelCARM":  {ignoredBecause: ungated},
 	"TeamLevelCARM":     {ignoredBecause: ungated},
 }
+
+// servedBy names the provider that has what Capstan lacks, by the reason for which a gate is ignored.
+var servedBy = map[string]string{notServed: "CAPA", noAKS: "CAPZ"}
 
 func gateNames() []string {
 	var names []string

@@ -49,6 +49,8 @@ type Options struct {
 	AWSKinds, EC2Kinds bool
 	// DisableControllers serves the webhooks and reconciles nothing.
 	DisableControllers bool
+	// DisableMachineJSON leaves the azure.json Secrets of AzureMachines unwritten. Templates and pools still get theirs.
+	DisableMachineJSON bool
 	// SyncPeriod is the longest time between two passes over an object.
 	SyncPeriod time.Duration
 
