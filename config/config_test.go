@@ -24,8 +24,12 @@ func TestManifestsAreLabelledAndInOrder(t *testing.T) {
 			t.Fatal(err)
 		}
 		kinds = append(kinds, obj.Kind)
+		provider := "infrastructure-aws"
+		if strings.HasPrefix(obj.Name, "azure") {
+			provider = "infrastructure-azure"
+		}
 		// clusterctl deletes what has its label, and other controllers share the CRDs of ACK.
-		if obj.Labels["cluster.x-k8s.io/provider"] != "infrastructure-aws" && !strings.HasSuffix(obj.Name, "services.k8s.aws") {
+		if obj.Labels["cluster.x-k8s.io/provider"] != provider && !strings.HasSuffix(obj.Name, "services.k8s.aws") {
 			t.Errorf("%s %s lacks the provider label", obj.Kind, obj.Name)
 		}
 		if strings.HasSuffix(obj.Kind, "WebhookConfiguration") && obj.Annotations["cert-manager.io/inject-ca-from"] == "" {

@@ -158,6 +158,9 @@ spec:
                                       - name
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys:
+                                    - name
+                                    x-kubernetes-list-type: map
                                   role:
                                     description: Role says what it holds.
                                     enum:
@@ -242,6 +245,9 @@ spec:
                                           - protocol
                                           type: object
                                         type: array
+                                        x-kubernetes-list-map-keys:
+                                        - name
+                                        x-kubernetes-list-type: map
                                       tags:
                                         additionalProperties:
                                           type: string
@@ -270,6 +276,9 @@ spec:
                                       - service
                                       type: object
                                     type: array
+                                    x-kubernetes-list-map-keys:
+                                    - service
+                                    x-kubernetes-list-type: map
                                 required:
                                 - name
                                 - role
@@ -629,6 +638,9 @@ spec:
                                     - name
                                     type: object
                                   type: array
+                                  x-kubernetes-list-map-keys:
+                                  - name
+                                  x-kubernetes-list-type: map
                                 role:
                                   description: Role says what it holds.
                                   enum:
@@ -713,6 +725,9 @@ spec:
                                         - protocol
                                         type: object
                                       type: array
+                                      x-kubernetes-list-map-keys:
+                                      - name
+                                      x-kubernetes-list-type: map
                                     tags:
                                       additionalProperties:
                                         type: string
@@ -741,6 +756,9 @@ spec:
                                     - service
                                     type: object
                                   type: array
+                                  x-kubernetes-list-map-keys:
+                                  - service
+                                  x-kubernetes-list-type: map
                               required:
                               - name
                               - role

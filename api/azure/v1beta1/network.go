@@ -20,8 +20,6 @@ type NetworkSpec struct {
 	Vnet VnetSpec `json:"vnet,omitzero"`
 
 	// Subnets divide the network. A subnet for the control plane and one for nodes are added if missing.
-	// +listType=map
-	// +listMapKey=name
 	Subnets Subnets `json:"subnets,omitempty"`
 
 	// APIServerLB stands in front of the API servers.

@@ -3,8 +3,6 @@ package v1beta1
 // SecurityGroupClass is what a template can say of a network security group.
 type SecurityGroupClass struct {
 	// SecurityRules are kept in the group, beside the rules that others add.
-	// +listType=map
-	// +listMapKey=name
 	SecurityRules SecurityRules `json:"securityRules,omitempty"`
 
 	// Tags go on the group.
@@ -24,6 +22,8 @@ type SecurityGroup struct {
 }
 
 // SecurityRules are the rules of a network security group.
+// +listType=map
+// +listMapKey=name
 type SecurityRules []SecurityRule
 
 // SecurityRule allows or denies some traffic.

@@ -6,6 +6,8 @@ import (
 )
 
 // Subnets are the subnets of a virtual network.
+// +listType=map
+// +listMapKey=name
 type Subnets []SubnetSpec
 
 // SubnetRole says what a subnet holds. The role cluster stands for both node and control-plane.
@@ -34,13 +36,9 @@ type SubnetClassSpec struct {
 	CIDRBlocks []string `json:"cidrBlocks,omitempty"`
 
 	// ServiceEndpoints are the Azure services that it reaches directly.
-	// +listType=map
-	// +listMapKey=service
 	ServiceEndpoints ServiceEndpoints `json:"serviceEndpoints,omitempty"`
 
 	// PrivateEndpoints give private link services an address in it.
-	// +listType=map
-	// +listMapKey=name
 	PrivateEndpoints PrivateEndpoints `json:"privateEndpoints,omitempty"`
 }
 
@@ -101,6 +99,8 @@ type NatGateway struct {
 }
 
 // ServiceEndpoints are the service endpoints of a subnet.
+// +listType=map
+// +listMapKey=service
 type ServiceEndpoints []ServiceEndpointSpec
 
 // ServiceEndpointSpec is a direct route to an Azure service.
@@ -115,6 +115,8 @@ type ServiceEndpointSpec struct {
 }
 
 // PrivateEndpoints are the private endpoints of a subnet.
+// +listType=map
+// +listMapKey=name
 type PrivateEndpoints []PrivateEndpointSpec
 
 // PrivateEndpointSpec is a network interface that leads to a private link service.
