@@ -28,6 +28,8 @@ linters:
           files: ["**/internal/engine/**"]
           deny:
             - {pkg: github.com/aws, desc: the engine knows no cloud}
+            - {pkg: github.com/Azure, desc: the engine knows no cloud}
+            - {pkg: github.com/capstan-infra/capstan/internal/azure, desc: the engine knows no cloud}
             - {pkg: k8s.io, desc: the engine knows no Kubernetes}
             - {pkg: sigs.k8s.io, desc: the engine knows no Kubernetes}
             - {pkg: github.com/capstan-infra/capstan/api, desc: the engine knows no kind}
@@ -37,25 +39,29 @@ linters:
           files: ["**/internal/controller/**"]
           deny:
             - {pkg: github.com/aws, desc: the controller knows no cloud}
+            - {pkg: github.com/Azure, desc: the controller knows no cloud}
+            - {pkg: github.com/capstan-infra/capstan/internal/azure, desc: the controller knows no cloud}
             - {pkg: github.com/capstan-infra/capstan/api, desc: the controller knows no kind}
             - {pkg: github.com/capstan-infra/capstan/internal/aws, desc: the controller knows no cloud}
         client:
-          files: ["**/internal/aws/client/**", "!$test"]
+          files: ["**/internal/aws/client/**", "**/internal/azure/client/**", "!$test"]
           list-mode: lax
           allow: [github.com/capstan-infra/capstan/internal/engine, github.com/capstan-infra/capstan/internal/aws/client]
           deny:
             - {pkg: github.com/capstan-infra/capstan, desc: the client builds on the engine alone}
         resource:
-          files: ["**/internal/aws/resource/**"]
+          files: ["**/internal/aws/resource/**", "**/internal/azure/resource/**"]
           list-mode: lax
           allow:
             - github.com/capstan-infra/capstan/internal/engine
             - github.com/capstan-infra/capstan/internal/aws/client
             - github.com/capstan-infra/capstan/internal/aws/resource
+            - github.com/capstan-infra/capstan/internal/azure/client
+            - github.com/capstan-infra/capstan/internal/azure/resource
           deny:
             - {pkg: github.com/capstan-infra/capstan, desc: resources serve all kinds and know none}
         product:
-          files: ["!**/internal/cli/**", "!**/internal/plane/**", "!**/internal/sandbox/**", "!**/cmd/capstan/**", "!$test"]
+          files: ["!**/internal/cli/**", "!**/internal/plane/**", "!**/internal/sandbox/**", "!**/cmd/capstan/**", "!**/test/harness/**", "!$test"]
           deny:
             - {pkg: github.com/capstan-infra/capstan/internal/sandbox, desc: the product has no "if sandbox"}
             - {pkg: github.com/capstan-infra/capstan/internal/plane, desc: only the commands embed a plane}

@@ -1,6 +1,7 @@
 package controller
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -107,4 +108,15 @@ func Members(ctx context.Context, c client.Reader, list client.ObjectList, names
 // WhenGone returns a handler that wakes the object which name picks when another is deleted for good.
 func WhenGone(name func(context.Context, client.Object) string) handler.EventHandler {
 	return handler.Funcs{DeleteFunc: Wake(name).Delete}
+}
+
+// WatchCluster wakes a cluster's objects of one kind when the Cluster is paused, resumed or given its infrastructure.
+func WatchCluster(b *builder.Builder, c client.Reader, newList func() client.ObjectList) *builder.Builder {
+	return b.Watches(&clusterv1.Cluster{}, WakeMembers(c, newList, (*clusterv1.Cluster).GetName),
+		When(func(c *clusterv1.Cluster) [2]bool { return [2]bool{IsPaused(c), IsProvisioned(c)} }))
+}
+
+// ClusterNameOf returns the name of the Cluster that an infrastructure cluster belongs to.
+func ClusterNameOf(infra metav1.Object) string {
+	return cmp.Or(OwnerName(infra, "Cluster"), infra.GetLabels()[clusterv1.ClusterNameLabel], infra.GetName())
 }

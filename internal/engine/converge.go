@@ -47,6 +47,9 @@ func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
 	if traits.Part || record.Open && traits.Repeatable {
 		return nil
 	}
+	if traits.Named && traits.Irreplaceable == "" {
+		return nil
+	}
 	if err := n.doubt(j, false); err != nil {
 		return err
 	}

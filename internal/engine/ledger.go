@@ -35,6 +35,9 @@ type Place struct {
 	Identity string `json:"identity,omitempty"`
 	// Account is the cloud account that the identity led to, if that is known.
 	Account string `json:"account,omitempty"`
+	// Cloud and Group are an Azure environment and resource group.
+	Cloud string `json:"cloud,omitempty"`
+	Group string `json:"group,omitempty"`
 }
 
 // Record is what is known about one resource.

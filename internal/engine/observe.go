@@ -105,8 +105,8 @@ func (n *Node[T]) doubt(j *journal, final bool) error {
 	if final && self.Open {
 		left += j.Settle // A twin is removed when it shows, but once the record is dropped nobody looks again.
 	}
-	switch {
-	case n.have.ID != "" || left <= 0 || n.resource.Traits().Part:
+	switch traits := n.resource.Traits(); {
+	case n.have.ID != "" || left <= 0 || traits.Part, traits.Named && (!final || !self.Open):
 		return nil
 	case self.Open:
 		return Wait("a create got no clear answer; looking for what it may have made").For(left)

@@ -42,6 +42,9 @@ type Traits struct {
 	Part bool
 	// Inseparable marks a Part that goes with its whole, like a setting. It is neither recorded nor deleted.
 	Inseparable bool
+	// Named means that the client chooses the ID and that reads are current. A repeated create makes no second
+	// resource, and absence is believed at once, except when a create may still land after a deletion.
+	Named bool
 	// Repeatable means that a repeated create makes no second resource, so a retry need not wait out a doubt.
 	Repeatable bool
 	// Unreadable means that the resource cannot be observed, so Observe repeats its record. If an attempt is open,
@@ -108,6 +111,15 @@ func (s Self) Unapplied(memo string) bool { return s.Memo != memo && (s.Memo != 
 func Digest[V any](v V) string {
 	sum := sha256.Sum256(Choose(v))
 	return fmt.Sprintf("%x", sum[:6])
+}
+
+// Fit shortens a value that is too long for a tag, and keeps it distinct.
+func Fit(value string, most int) string {
+	if len(value) <= most {
+		return value
+	}
+	digest := Digest(value)
+	return value[:most-len(digest)] + digest
 }
 
 // Verb is the kind of a Change.

@@ -38,6 +38,9 @@ func addControllers(ctx context.Context, mgr ctrl.Manager, opts Options) error {
 	if opts.EC2Kinds {
 		errs = append(errs, addEC2(ctx, mgr, opts, sessions, shared))
 	}
+	if opts.AzureKinds {
+		errs = append(errs, addAzure(ctx, mgr, opts, shared))
+	}
 	return errors.Join(errs...)
 }
 

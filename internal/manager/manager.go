@@ -22,6 +22,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/webhook"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/admission"
@@ -39,6 +40,7 @@ func Scheme() *runtime.Scheme {
 	utilruntime.Must(infrav1.AddToScheme(scheme))
 	utilruntime.Must(ec2v1.AddToScheme(scheme))
 	utilruntime.Must(services.AddToScheme(scheme))
+	utilruntime.Must(azurev1.AddToScheme(scheme))
 	return scheme
 }
 

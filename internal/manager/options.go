@@ -15,6 +15,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	azure "github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
@@ -47,6 +48,8 @@ type Options struct {
 	WatchFilter string
 	// AWSKinds and EC2Kinds turn on the controllers of the Cluster API kinds for AWS, and of the standalone EC2 kinds.
 	AWSKinds, EC2Kinds bool
+	// AzureKinds turns on the controllers of the Cluster API kinds for Azure.
+	AzureKinds bool
 	// DisableControllers serves the webhooks and reconciles nothing.
 	DisableControllers bool
 	// DisableMachineJSON leaves the azure.json Secrets of AzureMachines unwritten. Templates and pools still get theirs.
@@ -86,6 +89,8 @@ type Options struct {
 
 	// AWS is the controller's own AWS configuration. Nil means the SDK's default chain. It has no flag.
 	AWS *aws.Config
+	// Azure is the way to Azure. The zero value means the public one, or what the environment names. It has no flag.
+	Azure azure.Connection
 	// Settle is how long a create with an unknown outcome may stay unseen before it counts as failed. It has no flag.
 	Settle time.Duration
 	// PollTick is how often the cloud is asked about what a pass is waiting for.
@@ -98,6 +103,7 @@ type Options struct {
 // DefaultOptions returns the options of a manager that is started without flags.
 func DefaultOptions() Options {
 	return Options{
+		AzureKinds:         true,
 		AWSKinds:           true,
 		EC2Kinds:           true,
 		EC2:                defaultEC2Options(),

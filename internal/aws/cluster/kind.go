@@ -149,7 +149,7 @@ func Find(ctx context.Context, c kube.Reader, namespace, cluster string) (*infra
 
 // NameOf returns the name of an AWSCluster's Cluster.
 func NameOf(infra *infrav1.AWSCluster) string {
-	return cmp.Or(controller.OwnerName(infra, "Cluster"), infra.Labels[clusterv1.ClusterNameLabel], infra.Name)
+	return controller.ClusterNameOf(infra)
 }
 
 // HolderOf returns the AWS account that holds an AWSCluster's resources, or nothing if none is known to.

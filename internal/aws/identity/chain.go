@@ -6,10 +6,7 @@ import (
 	"slices"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
@@ -106,18 +103,12 @@ func (a Accounts) allows(ctx context.Context, allowed *infrav1.AllowedNamespaces
 	if allowed == nil {
 		return false, nil
 	}
-	selector, err := metav1.LabelSelectorAsSelector(&allowed.Selector)
-	switch {
-	case err != nil:
-		return false, unusable("the identity's allowedNamespaces.selector: %w", err)
-	case slices.Contains(allowed.NamespaceList, namespace):
-		return true, nil
-	case selector.Empty():
-		return allowed.NamespaceList == nil, nil
-	}
 	a.changes.Heed(ctx, signalOf(namespaceKind, namespace))
-	found, err := controller.Find[corev1.Namespace](ctx, a.Kube, "", namespace)
-	return found != nil && selector.Matches(labels.Set(found.Labels)), controller.Transient("get the namespace", err)
+	ok, err := controller.Allowance{Names: allowed.NamespaceList, Selector: &allowed.Selector}.Covers(ctx, a.Kube, namespace)
+	if err != nil && engine.Classify(err).Class == engine.Blocked {
+		return false, unusable("%w", err)
+	}
+	return ok, err
 }
 
 // via shows how a source was reached.

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
@@ -93,33 +92,16 @@ func (h *Home) UsersTags(own infrav1.Tags) client.Tags {
 }
 
 // Bootstrap is the content of a bootstrap Secret.
-type Bootstrap struct {
-	Data     []byte
-	Ignition bool
-}
+type Bootstrap = controller.Bootstrap
 
 // Bootstrap reads the Secret that a Machine or a MachinePool names.
 func (h *Home) Bootstrap(ctx context.Context, name *string) (Bootstrap, error) {
-	if name == nil {
-		return Bootstrap{}, engine.Wait("waiting for bootstrap.dataSecretName").Because(infrav1.WaitingForBootstrapDataReason)
-	}
-	secret, err := controller.Find[corev1.Secret](ctx, h.accounts.Kube, h.Namespace, *name)
-	switch {
-	case err != nil:
-		return Bootstrap{}, &engine.Error{Class: engine.Transient, Err: fmt.Errorf("read the bootstrap Secret: %w", err)}
-	case secret == nil || len(secret.Data["value"]) == 0:
-		return Bootstrap{}, engine.Block(infrav1.WaitingForBootstrapDataReason, "bootstrap Secret %s does not exist, or has no key \"value\"", *name)
-	}
-	return Bootstrap{Data: secret.Data["value"], Ignition: string(secret.Data["format"]) == "ignition"}, nil
+	return controller.ReadBootstrap(ctx, h.accounts.Kube, h.Namespace, name)
 }
 
 // WatchHome wakes a kind's objects when something that they take from their cluster changes.
 func WatchHome(b *builder.Builder, c kube.Reader, newList func() kube.ObjectList) *builder.Builder {
-	return b.
-		Watches(&clusterv1.Cluster{}, controller.WakeMembers(c, newList, (*clusterv1.Cluster).GetName),
-			controller.When(func(c *clusterv1.Cluster) [2]bool {
-				return [2]bool{controller.IsPaused(c), controller.IsProvisioned(c)}
-			})).
+	return controller.WatchCluster(b, c, newList).
 		Watches(&infrav1.AWSCluster{}, controller.WakeMembers(c, newList, cluster.NameOf), controller.When(func(c *infrav1.AWSCluster) string {
 			groups := map[infrav1.SecurityGroupRole]string{}
 			for role, group := range c.Status.Network.SecurityGroups {

@@ -92,18 +92,9 @@ func when(needed bool, what string, do func(context.Context) error) []engine.Cha
 }
 
 // OwnerTag returns the value of client.OwnerTag for an object.
-func OwnerTag(owner string) string { return fit(owner) }
+func OwnerTag(owner string) string { return engine.Fit(owner, maxTagValue) }
 
-func claimTag(self engine.Self) string { return fit(self.Claim + "/" + self.Key) }
-
-// fit shortens a tag value that is too long, and keeps it distinct.
-func fit(value string) string {
-	if len(value) <= maxTagValue {
-		return value
-	}
-	digest := engine.Digest(value)
-	return value[:maxTagValue-len(digest)] + digest
-}
+func claimTag(self engine.Self) string { return engine.Fit(self.Claim+"/"+self.Key, maxTagValue) }
 
 // ClaimOf returns the claim and the key in a resource's tags.
 func ClaimOf(tags client.Tags) (claim, key string) {

@@ -39,19 +39,57 @@ func NewSource[V any](limit int, fetch batch.Func[string, V]) *Source[V] {
 }
 
 // Get returns the value for key, and adds the read to those of the pass in ctx.
-func (s *Source[V]) Get(ctx context.Context, key string) (V, error) {
-	got := s.latest(key)
-	if got == nil || got.void {
-		var err error
-		if got, err = s.share(ctx, key); err != nil {
-			var zero V
-			return zero, err
-		}
+func (s *Source[V]) Get(ctx context.Context, key string) (none V, _ error) {
+	got, err := s.current(ctx, key)
+	if err != nil {
+		return none, err
 	}
-	if group, ok := ctx.Value(groupKey{}).(*Group); ok {
-		group.add(&read{source: s, key: key, digest: got.digest})
-	}
+	note(ctx, &read{source: s, key: key, digest: got.digest})
 	return got.value, nil
+}
+
+// Part is Get for a caller to whom only a part of the value matters, such as one entry of a list that many share.
+func Part[V, P any](ctx context.Context, s *Source[V], key string, pick func(V) P) (none P, _ error) {
+	got, err := s.current(ctx, key)
+	if err != nil {
+		return none, err
+	}
+	picked := pick(got.value)
+	digest, err := digestOf(picked)
+	note(ctx, &read{source: part[V, P]{s, pick}, key: key, digest: digest})
+	return picked, err
+}
+
+// part is a Source as one caller of Part sees it.
+type part[V, P any] struct {
+	*Source[V]
+	pick func(V) P
+}
+
+func (p part[V, P]) poll(ctx context.Context, key string) (uint64, error) {
+	got, err := p.share(ctx, key)
+	if err != nil {
+		return 0, err
+	}
+	return digestOf(p.pick(got.value))
+}
+
+func note(ctx context.Context, r *read) {
+	if group, ok := ctx.Value(groupKey{}).(*Group); ok {
+		group.add(r)
+	}
+}
+
+// digestOf takes lists as sets, since clouds list things in no stable order.
+func digestOf[V any](value V) (uint64, error) {
+	return hashstructure.Hash(value, &hashstructure.HashOptions{SlicesAsSets: true})
+}
+
+func (s *Source[V]) current(ctx context.Context, key string) (*answer[V], error) {
+	if got := s.latest(key); got != nil && !got.void {
+		return got, nil
+	}
+	return s.share(ctx, key)
 }
 
 func (s *Source[V]) latest(key string) *answer[V] {
@@ -76,8 +114,7 @@ func (s *Source[V]) fetch(ctx context.Context, key string) (*answer[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	// Clouds list things in no stable order.
-	digest, err := hashstructure.Hash(value, &hashstructure.HashOptions{SlicesAsSets: true})
+	digest, err := digestOf(value)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,152 @@
+package resource
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// Capstan's own two tags. Private DNS drops a key with a colon, so there they have an underscore.
+const (
+	// OwnerTag holds the kind, namespace and name of the object.
+	OwnerTag = "capstan:owner"
+	// ClaimTag holds the object's claim and the resource's key, joined by a slash.
+	ClaimTag = "capstan:claim"
+
+	// Owned is the value of the tag by which CAPZ knows its own.
+	Owned = "owned"
+
+	tagMark     = "tag:"
+	maxTagValue = 256
+)
+
+// Tags are the wanted tags of a resource. Tags that others put on it stay.
+type Tags struct {
+	All client.Tags
+	// Removable are the keys in All that an edit can take away.
+	Removable []string
+	// Former are keys that CAPZ applied for the same object.
+	Former []string
+	// OwnedKey is CAPZ's tag for the cluster. A resource that has it, and no claim, is inherited.
+	OwnedKey string
+	// Shared means that several objects use the resource. It gets no claim, and its tags are set only when it is made.
+	Shared bool
+}
+
+func (t Tags) marks() []string {
+	marks := make([]string, len(t.Removable))
+	for i, key := range t.Removable {
+		marks[i] = tagMark + key
+	}
+	return marks
+}
+
+func plain(key string) string { return strings.ReplaceAll(key, ":", "_") }
+
+func ownTag(tags client.Tags, key string) string { return cmp.Or(tags.Get(key), tags.Get(plain(key))) }
+
+func claimIn(tags client.Tags) string {
+	claim, _, _ := strings.Cut(ownTag(tags, ClaimTag), "/")
+	return claim
+}
+
+// IsClaimed reports whether a resource carries any object's claim.
+func IsClaimed(tags client.Tags) bool { return claimIn(tags) != "" }
+
+func (r Managed[T]) owns(self engine.Self, have client.Head) bool {
+	if r.Untagged {
+		return r.Presumed || self.Attempt > 0
+	}
+	if claim := claimIn(have.Tags); claim != "" {
+		return claim == self.Claim
+	}
+	return r.Presumed || r.Tags.OwnedKey != "" && have.Tags.Get(r.Tags.OwnedKey) == Owned
+}
+
+func (r Managed[T]) inTheWay(have client.Head) error {
+	if owner := ownTag(have.Tags, OwnerTag); IsClaimed(have.Tags) {
+		return engine.Block(engine.ReasonClaimed, "%s belongs to %s (claim %s); choose another name", have.ID, owner, claimIn(have.Tags))
+	}
+	wayOut := "remove it, or choose another name"
+	if !r.Untagged && r.Tags.OwnedKey != "" {
+		wayOut += ", or hand it over with the tag " + r.Tags.OwnedKey + "=" + Owned
+	}
+	return engine.Block(engine.ReasonClaimed, "%s exists, and Capstan did not make it; %s", have.ID, wayOut)
+}
+
+// wantedTags returns all that the resource is to carry, its claim included.
+func (r Managed[T]) wantedTags(self engine.Self) client.Tags {
+	if r.Untagged {
+		return nil
+	}
+	tags := r.Tags.All.With()
+	if !r.Tags.Shared {
+		tags[OwnerTag], tags[ClaimTag] = engine.Fit(self.Owner, maxTagValue), engine.Fit(self.Claim+"/"+self.Key, maxTagValue)
+	}
+	if !strings.Contains(strings.ToLower(r.ID), "/privatednszones/") {
+		return tags
+	}
+	kept := client.Tags{}
+	for key, value := range tags {
+		kept[strings.ReplaceAll(plain(key), " ", "_")] = value
+	}
+	return kept
+}
+
+// retag returns the changes that bring the tags in line.
+func (r Managed[T]) retag(self engine.Self, have engine.Found[Seen[T]]) (changes []engine.Change) {
+	if r.Untagged || r.Tags.Shared {
+		return nil
+	}
+	s, want, current := r.Table.Subscription(), r.wantedTags(self), have.Value.Tags
+	set, remove := client.Tags{}, client.Tags{}
+	for key, value := range want {
+		if now, ok := current.Lookup(key); !ok || now != value {
+			set[key] = value
+		}
+	}
+	former := r.Tags.Former
+	for _, mark := range self.Marks {
+		if key, ok := strings.CutPrefix(mark, tagMark); ok {
+			former = append(former[:len(former):len(former)], key)
+		}
+	}
+	for _, key := range former {
+		value, present := current.Lookup(key)
+		if _, wanted := want.Lookup(key); present && !wanted {
+			remove[key] = value
+		}
+	}
+	if len(remove) > 0 { // first, to make room within the limit of 50
+		changes = append(changes, engine.Updating("remove tags "+strings.Join(remove.Keys(), ", "), func(ctx context.Context) error {
+			return s.RemoveTags(ctx, have.ID, remove)
+		}))
+	}
+	if len(set) > 0 {
+		changes = append(changes, engine.Updating("set tags "+strings.Join(set.Keys(), ", "), func(ctx context.Context) error {
+			return s.SetTags(ctx, have.ID, set)
+		}))
+	}
+	return changes
+}
+
+// Traces returns the resources in some collections that carry an object's name.
+func Traces(ctx context.Context, s *client.Subscription, owner string, collections ...string) (traces []engine.Trace, _ error) {
+	for _, collection := range collections {
+		items, err := s.TableOf(collection).Select(ctx, collection, func(h client.Head) bool {
+			return ownTag(h.Tags, OwnerTag) == engine.Fit(owner, maxTagValue) && !h.Deleting()
+		})
+		if err != nil && !engine.HasReason(err, client.ReasonPermission) { // What cannot be listed cannot have been made.
+			return nil, err
+		}
+		for _, item := range items {
+			if claim, key, _ := strings.Cut(ownTag(item.Tags, ClaimTag), "/"); key != "" {
+				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID})
+			}
+		}
+	}
+	return traces, nil
+}

@@ -1,0 +1,27 @@
+package manager
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	ctrl "sigs.k8s.io/controller-runtime"
+
+	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
+	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/azure/identity"
+	"github.com/capstan-infra/capstan/internal/controller"
+)
+
+func addAzure(ctx context.Context, mgr ctrl.Manager, opts Options, shared controller.Options) error {
+	if awaitKinds(ctx, mgr, azurev1.GroupVersion); !controller.Served(mgr, azurev1.GroupVersion.WithKind("AzureClusterIdentity")) {
+		mgr.GetLogger().Info("The Azure kinds have no CRDs, and are not served; install them and restart to change that")
+		return nil
+	}
+	subscriptions, err := identity.Setup(ctx, mgr, &client.Pool{Connection: opts.Azure.FromEnvironment(), Retry: opts.Settle}, shared.Poller)
+	if err != nil {
+		return fmt.Errorf("watch the Azure identities: %w", err)
+	}
+	_ = subscriptions
+	return errors.Join()
+}
