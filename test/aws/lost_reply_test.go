@@ -73,9 +73,9 @@ func TestLosingTheReplyToAnyWriteChangesNothing(t *testing.T) {
 	for _, s := range scenarios {
 		t.Run(s.name, func(t *testing.T) {
 			want, all := s.undisturbed(newWorld(t))
-			harness.LoseEachReply(t, harness.Where(all.Writes(), regexp.MustCompile(s.only).MatchString), func(t *testing.T, lost harness.Write) func() bool {
+			harness.LoseEachReply(t, harness.Where(all.Writes(), regexp.MustCompile(s.only).MatchString), func(t *testing.T, lost []harness.Write) func() bool {
 				w := newWorld(t)
-				came := w.CrashAt(lost)
+				came := w.CrashAt(lost...)
 				life := s.rise(w)
 				harness.Equal(w, "the cloud when all is up", w.Fingerprint(), want)
 				life.end()

@@ -93,9 +93,9 @@ func TestLosingTheReplyToAMachinesExtrasChangesNothing(t *testing.T) {
 		"PutParameter", "DeleteParameter", "AllocateHosts", "ReleaseHosts", "AllocateAddress", "AssociateAddress", "ReleaseAddress",
 	}
 	want, all := s.undisturbed(newWorld(t, withWiderPolicy))
-	harness.LoseEachReply(t, awscloud.Calls(harness.Where(all, func(c sandbox.Call) bool { return slices.Contains(extras, c.Action) })).Writes(), func(t *testing.T, lost harness.Write) func() bool {
+	harness.LoseEachReply(t, awscloud.Calls(harness.Where(all, func(c sandbox.Call) bool { return slices.Contains(extras, c.Action) })).Writes(), func(t *testing.T, lost []harness.Write) func() bool {
 		w := newWorld(t, withWiderPolicy)
-		came := w.CrashAt(lost)
+		came := w.CrashAt(lost...)
 		life := s.rise(w)
 		harness.EventuallyEqual(w, "the cloud when all is up", w.Fingerprint, want)
 		life.end()

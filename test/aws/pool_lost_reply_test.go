@@ -48,10 +48,10 @@ func TestLosingTheReplyToAnyWriteOfAPoolChangesNothing(t *testing.T) {
 		w.Account.SetLag(harness.Settle * 3 / 4)
 		harness.Equal(w, "the cloud before the deletion", livePool(c), want)
 	})
-	harness.LoseEachReply(t, ofPools, func(t *testing.T, lost harness.Write) func() bool {
+	harness.LoseEachReply(t, ofPools, func(t *testing.T, lost []harness.Write) func() bool {
 		w := newWorld(t, withWiderPolicy)
 		c := w.cluster("")
-		came := w.CrashAt(lost)
+		came := w.CrashAt(lost...)
 		harness.Equal(w, "the cloud before the deletion", livePool(c), want)
 		return came
 	})

@@ -2,8 +2,13 @@ package harness
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 )
+
+// lossesPerRun spares runs, each of which costs a whole life.
+const lossesPerRun = 4
 
 // Write is the nth call of an action, counted from 1.
 type Write struct {
@@ -11,16 +16,27 @@ type Write struct {
 	Nth    int32
 }
 
-// LoseEachReply has a subtest for each write of an undisturbed run. There, live repeats the run in a world that loses
-// the reply to that write, and returns a function that reports whether the write has come.
-func LoseEachReply(t *testing.T, actions []string, live func(t *testing.T, lost Write) (came func() bool)) {
-	seen := map[string]int32{}
-	for _, action := range actions {
+func (w Write) String() string { return fmt.Sprintf("%s-%d", w.Action, w.Nth) }
+
+// LoseEachReply deals the writes of an undisturbed run out to subtests. In each, live repeats the run in a world that
+// loses the replies to its writes, and returns a function that reports whether all of them have come.
+//
+// A subtest has at most one write of an action, since a repeated call would shift the count of the others.
+func LoseEachReply(t *testing.T, actions []string, live func(t *testing.T, lost []Write) (came func() bool)) {
+	var writes []Write
+	seen, runs := map[string]int32{}, (len(actions)+lossesPerRun-1)/lossesPerRun
+	for _, action := range slices.Sorted(slices.Values(actions)) {
 		seen[action]++
-		lost := Write{action, seen[action]}
-		t.Run(fmt.Sprintf("%s-%d", lost.Action, lost.Nth), func(t *testing.T) {
+		writes, runs = append(writes, Write{action, seen[action]}), max(runs, int(seen[action]))
+	}
+	hands := make([][]Write, runs)
+	for i, write := range writes {
+		hands[i%runs] = append(hands[i%runs], write)
+	}
+	for _, lost := range hands {
+		t.Run(strings.Join(Each(lost, Write.String), ","), func(t *testing.T) {
 			if came := live(t, lost); !came() {
-				t.Error("this run never made the write, so it proves nothing; make the writes the same in every run")
+				t.Error("this run never made one of the writes, so it proves nothing; make the writes the same in every run")
 			}
 		})
 	}

@@ -28,19 +28,27 @@ func (all Calls) Writes() []string {
 
 // Disturb gives one write a fault, and returns a function that reports whether that write has come.
 func (w *World) Disturb(target harness.Write, fault sandbox.Fault) (came func() bool) {
-	var seen atomic.Int32
+	return w.disturb([]harness.Write{target}, fault)
+}
+
+// CrashAt lets each write take effect, and crashes the manager before it hears of that.
+func (w *World) CrashAt(targets ...harness.Write) (came func() bool) {
+	return w.disturb(targets, sandbox.Fault{LoseReply: true, After: w.Crash})
+}
+
+func (w *World) disturb(targets []harness.Write, fault sandbox.Fault) (came func() bool) {
+	seen := make([]atomic.Int32, len(targets))
+	var hits atomic.Int32
 	w.Account.Intercept(func(c sandbox.Call) sandbox.Fault {
-		if c.Action == target.Action && seen.Add(1) == target.Nth {
-			return fault
+		for i, target := range targets {
+			if c.Action == target.Action && seen[i].Add(1) == target.Nth {
+				hits.Add(1)
+				return fault
+			}
 		}
 		return sandbox.Fault{}
 	})
-	return func() bool { return seen.Load() >= target.Nth }
-}
-
-// CrashAt lets a write take effect, and crashes the manager before it hears of that.
-func (w *World) CrashAt(target harness.Write) (came func() bool) {
-	return w.Disturb(target, sandbox.Fault{LoseReply: true, After: w.Crash})
+	return func() bool { return int(hits.Load()) == len(targets) }
 }
 
 // Refuse fails every call of an action with an error code, until the function that it returns is called.
