@@ -32,6 +32,7 @@ type Setup struct {
 // NewWorld returns a world whose manager is down until Start.
 func NewWorld(t *testing.T, changes ...func(*Setup)) *World {
 	s := Setup{Manager: harness.QuickOptions()}
+	s.Manager.AzureKinds = false
 	for _, change := range changes {
 		change(&s)
 	}
