@@ -33,7 +33,7 @@ func (s Spec) Extensions(size Size) []infrav1.VMExtension {
 	}
 	asked := s.DisableVMBootstrapExtension != nil && !*s.DisableVMBootstrapExtension
 	given := slices.ContainsFunc(s.VMExtensions, func(e infrav1.VMExtension) bool { return IsBootstrapExtension(e.Name) })
-	if !asked || given || s.Environment != "" && s.Environment != "AzurePublicCloud" {
+	if !asked || given || s.Environment != "" && s.Environment != infrav1.AzurePublicCloud {
 		return s.VMExtensions
 	}
 	name, version, command := LinuxBootstrapExtension, "1.0", linuxWait

@@ -12,13 +12,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-const (
-	// The annotations that choose the default Windows image.
-	windowsVersionAnnotation = "windowsServerVersion"
-	runtimeAnnotation        = "runtime"
-
-	referenceGallery = "ClusterAPI-f72ceb4f-5159-4c26-a0fe-2ea738f0d019"
-)
+const referenceGallery = "ClusterAPI-f72ceb4f-5159-4c26-a0fe-2ea738f0d019"
 
 var (
 	kubernetesVersion = regexp.MustCompile(`^v?(\d+)\.(\d+)\.(\d+)(?:[-+].*)?$`)
@@ -64,13 +58,13 @@ func ImageFor(given *infrav1.Image, disk infrav1.OSDisk, version string, annotat
 }
 
 func windowsYear(annotations map[string]string) (string, error) {
-	if runtime := annotations[runtimeAnnotation]; runtime != "" && runtime != "containerd" {
-		return "", engine.Block(ReasonInvalid, "annotation %s is %q, and the default images only have containerd; remove it, or set image", runtimeAnnotation, runtime)
+	if runtime := annotations[infrav1.RuntimeAnnotation]; runtime != "" && runtime != "containerd" {
+		return "", engine.Block(ReasonInvalid, "annotation %s is %q, and the default images only have containerd; remove it, or set image", infrav1.RuntimeAnnotation, runtime)
 	}
-	version := cmp.Or(annotations[windowsVersionAnnotation], "windows-2022")
+	version := cmp.Or(annotations[infrav1.WindowsServerVersionAnnotation], "windows-2022")
 	year := windowsVersion.FindStringSubmatch(version)
 	if year == nil {
-		return "", engine.Block(ReasonInvalid, "annotation %s is %q; give it as in windows-2022", windowsVersionAnnotation, version)
+		return "", engine.Block(ReasonInvalid, "annotation %s is %q; give it as in windows-2022", infrav1.WindowsServerVersionAnnotation, version)
 	}
 	return year[1], nil
 }

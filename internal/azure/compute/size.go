@@ -14,9 +14,9 @@ import (
 // The reasons of errors that no retry cures. They are also what status.failureReason says.
 const (
 	// ReasonInvalid means that the spec names something that does not exist.
-	ReasonInvalid = "InvalidConfiguration"
+	ReasonInvalid = infrav1.InvalidConfigurationFailure
 	// ReasonUnsupported means that the VM size cannot do what the spec asks.
-	ReasonUnsupported = "CreateError"
+	ReasonUnsupported = infrav1.CreateFailure
 )
 
 // The least that kubeadm accepts.

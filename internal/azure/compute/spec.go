@@ -1,5 +1,5 @@
 // Package compute is what VMs and scale sets share. It turns the settings of a machine or a pool into ARM's models, and
-// checks them against what the VM size can do. It does no I/O.
+// checks them against what the VM size can do.
 package compute
 
 import (

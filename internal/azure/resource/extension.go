@@ -1,0 +1,67 @@
+package resource
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v5"
+
+	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// SeenExtension is a VM's extension as Azure shows it.
+type SeenExtension = Seen[armcompute.VirtualMachineExtension]
+
+// Extension is an extension of a VM. Its protected settings cannot be read back, so its forceUpdateTag holds a digest of
+// what was sent.
+type Extension struct {
+	Managed[armcompute.VirtualMachineExtension]
+	vm engine.Ref[SeenVM]
+}
+
+// NewExtension returns an extension of a VM. If once is set, a run that failed is not repeated.
+func NewExtension(base Base, vm engine.Ref[SeenVM], model *armcompute.VirtualMachineExtensionProperties, once bool) Extension {
+	base.Presumed, base.After = true, append(base.After, vm)
+	memo := engine.Digest(model)
+	model.ForceUpdateTag = &memo
+	return Extension{Managed[armcompute.VirtualMachineExtension]{
+		Base: base, Table: base.Subscription.Extensions, Untagged: true, Memo: memo, NoRetry: once,
+		New: func(context.Context, engine.Self) (armcompute.VirtualMachineExtension, error) {
+			return armcompute.VirtualMachineExtension{Location: &base.Location, Properties: model}, nil
+		},
+	}, vm}
+}
+
+// Observe takes the VM's word for an extension that has been applied, as extensions can only be listed VM by VM.
+func (r Extension) Observe(ctx context.Context, self engine.Self) ([]engine.Found[SeenExtension], error) {
+	listed := slices.ContainsFunc(r.vm.Get().Model.Resources, func(e *armcompute.VirtualMachineExtension) bool {
+		return client.Same(client.Value(e.ID), self.ID)
+	})
+	if listed && self.Ready && self.Memo == r.Memo {
+		return []engine.Found[SeenExtension]{{ID: self.ID, Value: SeenExtension{Ours: true}}}, nil
+	}
+	self.Ready = false // Nobody else writes to it, so its state tells of our write.
+	return r.Managed.Observe(ctx, self)
+}
+
+// Diff sends the whole model when the spec was edited, or when it failed.
+func (r Extension) Diff(self engine.Self, have engine.Found[SeenExtension]) []engine.Change {
+	sent := client.Value(client.Value(have.Value.Model.Properties).ForceUpdateTag)
+	edited := self.Unapplied(r.Memo) && sent != r.Memo
+	if !edited && (have.Phase != engine.Stalled || r.NoRetry) {
+		return nil
+	}
+	return []engine.Change{engine.Updating("settle the extension", func(ctx context.Context) error {
+		model, err := r.New(ctx, self)
+		if err == nil {
+			model.Tags = have.Value.Model.Tags
+			err = r.Table.Replace(ctx, have.ID, client.Item[armcompute.VirtualMachineExtension]{Model: model})
+		}
+		if err == nil && have.Phase == engine.Ready {
+			return engine.Wait("its new settings have yet to take effect").For(time.Second)
+		}
+		return err
+	})}
+}
