@@ -9,7 +9,10 @@ import (
 
 	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/azure/cloudconfig"
 	"github.com/capstan-infra/capstan/internal/azure/identity"
+	"github.com/capstan-infra/capstan/internal/azure/machine"
+	"github.com/capstan-infra/capstan/internal/azure/template"
 	"github.com/capstan-infra/capstan/internal/controller"
 )
 
@@ -22,6 +25,9 @@ func addAzure(ctx context.Context, mgr ctrl.Manager, opts Options, shared contro
 	if err != nil {
 		return fmt.Errorf("watch the Azure identities: %w", err)
 	}
-	_ = subscriptions
-	return errors.Join()
+	return errors.Join(
+		controller.Setup(mgr, machine.Kind(subscriptions), shared),
+		controller.Setup(mgr, template.Kind(subscriptions), shared),
+		cloudconfig.Setup(mgr, subscriptions, shared, !opts.DisableMachineJSON),
+	)
 }
