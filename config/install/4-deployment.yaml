@@ -55,7 +55,13 @@ spec:
         volumeMounts:
         - {name: cert, mountPath: /tmp/k8s-webhook-server/serving-certs, readOnly: true}
         - {name: credentials, mountPath: /home/.aws, readOnly: true}
+        - {name: azure-identity-token, mountPath: /var/run/secrets/azure/tokens, readOnly: true}
       volumes:
+      # What an AzureClusterIdentity of the type WorkloadIdentity trades for its tokens.
+      - name: azure-identity-token
+        projected:
+          sources:
+          - serviceAccountToken: {path: azure-identity-token, audience: "api://AzureADTokenExchange", expirationSeconds: 3600}
       - name: cert
         secret:
           secretName: capa-webhook-service-cert

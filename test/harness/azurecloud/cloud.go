@@ -75,6 +75,9 @@ func (c *Cloud) options() azcore.ClientOptions {
 	return azcore.ClientOptions{Cloud: c.server.Configuration(), Transport: c.server.Client(), Retry: policy.RetryOptions{MaxRetries: -1}}
 }
 
+// URL returns the simulation's address.
+func (c *Cloud) URL() string { return c.server.URL }
+
 // In returns another subscription of the same simulation.
 func (c *Cloud) In(subscription string) *Cloud {
 	in := &Cloud{Simulation: c.Simulation, Subscription: c.Simulation.Subscription(subscription), t: c.t, server: c.server, user: c.user}

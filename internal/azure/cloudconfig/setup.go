@@ -1,0 +1,113 @@
+// Package cloudconfig keeps the azure.json Secrets, which configure cloud-provider-azure on a cluster's nodes.
+//
+// Bootstrap data is made from these Secrets, so they cannot wait for the passes of a machine or a pool, which wait for
+// bootstrap data. They have controllers of their own, which write nothing to the objects that they follow.
+package cloudconfig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/util/workqueue"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
+	"sigs.k8s.io/cluster-api/util/annotations"
+	ctrl "sigs.k8s.io/controller-runtime"
+	kube "sigs.k8s.io/controller-runtime/pkg/client"
+	runtimecontroller "sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
+	"github.com/capstan-infra/capstan/internal/azure/home"
+	"github.com/capstan-infra/capstan/internal/azure/identity"
+	"github.com/capstan-infra/capstan/internal/controller"
+)
+
+const (
+	workers               = 10
+	firstRetry, lastRetry = 500 * time.Millisecond, 30 * time.Second
+)
+
+// kind is one whose objects get a Secret.
+type kind[O kube.Object] struct {
+	name    string
+	new     func() O
+	newList func() kube.ObjectList
+	// vms returns the identity of the object's VMs, or nil if the object needs no Secret.
+	vms func(O) *infrav1.VMIdentitySpec
+}
+
+var (
+	templates = kind[*infrav1.AzureMachineTemplate]{
+		name:    infrav1.AzureMachineTemplateKind,
+		new:     func() *infrav1.AzureMachineTemplate { return &infrav1.AzureMachineTemplate{} },
+		newList: func() kube.ObjectList { return &infrav1.AzureMachineTemplateList{} },
+		vms: func(t *infrav1.AzureMachineTemplate) *infrav1.VMIdentitySpec {
+			return &t.Spec.Template.Spec.VMIdentitySpec
+		},
+	}
+	pools = kind[*infrav1.AzureMachinePool]{
+		name:    infrav1.AzureMachinePoolKind,
+		new:     func() *infrav1.AzureMachinePool { return &infrav1.AzureMachinePool{} },
+		newList: func() kube.ObjectList { return &infrav1.AzureMachinePoolList{} },
+		vms:     func(p *infrav1.AzureMachinePool) *infrav1.VMIdentitySpec { return &p.Spec.VMIdentitySpec },
+	}
+	machines = kind[*infrav1.AzureMachine]{
+		name:    infrav1.AzureMachineKind,
+		new:     func() *infrav1.AzureMachine { return &infrav1.AzureMachine{} },
+		newList: func() kube.ObjectList { return &infrav1.AzureMachineList{} },
+		vms: func(m *infrav1.AzureMachine) *infrav1.VMIdentitySpec {
+			if m.Annotations[clusterv1.TemplateClonedFromGroupKindAnnotation] == templates.name+"."+infrav1.GroupVersion.Group {
+				return nil // Its template's Secret serves.
+			}
+			return &m.Spec.VMIdentitySpec
+		},
+	}
+)
+
+// Setup adds the controllers for templates and pools to mgr, and if forMachines is set, the one for machines.
+func Setup(mgr ctrl.Manager, subscriptions identity.Subscriptions, options controller.Options, forMachines bool) error {
+	err := errors.Join(templates.setup(mgr, subscriptions, options), pools.setup(mgr, subscriptions, options))
+	if forMachines {
+		err = errors.Join(err, machines.setup(mgr, subscriptions, options))
+	}
+	return err
+}
+
+func (k kind[O]) setup(mgr ctrl.Manager, subscriptions identity.Subscriptions, options controller.Options) error {
+	name := strings.ToLower(k.name) + "-json"
+	r := &reconciler[O]{Options: options, kind: k, subscriptions: subscriptions, live: mgr.GetAPIReader(), events: mgr.GetEventRecorder(name)}
+	b := ctrl.NewControllerManagedBy(mgr).Named(name).
+		WithOptions(runtimecontroller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstRetry, lastRetry),
+		}).
+		WithLogConstructor(func(req *ctrl.Request) logr.Logger {
+			log := mgr.GetLogger().WithValues("controller", name)
+			if req != nil {
+				log = log.WithValues("secret", req.String()+suffix)
+			}
+			return log
+		}).
+		For(k.new(), controller.When(func(obj O) string {
+			return fmt.Sprint(obj.GetUID(), obj.GetGeneration(), obj.GetLabels(), home.NameFor(obj), annotations.HasPaused(obj), k.vms(obj) == nil)
+		})).
+		WatchesMetadata(&corev1.Secret{}, controller.Wake(ownerNameOf)).
+		WatchesRawSource(source.Func(func(_ context.Context, queue workqueue.TypedRateLimitingInterface[ctrl.Request]) error {
+			r.wake = queue.Add
+			return nil
+		}))
+	return home.WatchSpecs(b, subscriptions.Kube, k.newList).Complete(r)
+}
+
+// ownerNameOf goes by the name, since a user's Secret that is deleted makes way for one of Capstan's.
+func ownerNameOf(_ context.Context, secret kube.Object) string {
+	if name, ok := strings.CutSuffix(secret.GetName(), suffix); ok {
+		return name
+	}
+	return ""
+}
