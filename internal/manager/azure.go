@@ -12,6 +12,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/cloudconfig"
 	"github.com/capstan-infra/capstan/internal/azure/identity"
 	"github.com/capstan-infra/capstan/internal/azure/machine"
+	"github.com/capstan-infra/capstan/internal/azure/pool"
 	"github.com/capstan-infra/capstan/internal/azure/template"
 	"github.com/capstan-infra/capstan/internal/controller"
 )
@@ -27,6 +28,8 @@ func addAzure(ctx context.Context, mgr ctrl.Manager, opts Options, shared contro
 	}
 	return errors.Join(
 		controller.Setup(mgr, machine.Kind(subscriptions), shared),
+		controller.Setup(mgr, pool.Kind(subscriptions, pool.Options{KeepOutdated: opts.FeatureGates.Enabled(SkipMachinePoolModelReconciliation)}), shared),
+		controller.Setup(mgr, pool.MemberKind(subscriptions), shared),
 		controller.Setup(mgr, template.Kind(subscriptions), shared),
 		cloudconfig.Setup(mgr, subscriptions, shared, !opts.DisableMachineJSON),
 	)

@@ -56,7 +56,7 @@ func MachinesOf(ctx context.Context, c client.Reader, pool client.Object) (Machi
 	owner := controller.OwnerName(pool, "MachinePool")
 	return slices.DeleteFunc(list.Items, func(m clusterv1.Machine) bool {
 		return owner == "" || controller.OwnerName(&m, "MachinePool") != owner
-	}), InKubernetes(err)
+	}), controller.Transient("list the Machines", err)
 }
 
 // Of returns a member's Machine, or nil.
@@ -80,7 +80,7 @@ func CreateAll(ctx context.Context, c client.Client, objects []client.Object) (e
 	for _, obj := range objects {
 		err = errors.Join(err, client.IgnoreAlreadyExists(c.Create(ctx, obj)))
 	}
-	return InKubernetes(err)
+	return controller.Transient("create", err)
 }
 
 // DeleteAll returns once the cache shows the deletions, so that the next pass does not choose others in their place.
@@ -91,9 +91,9 @@ func DeleteAll(ctx context.Context, c client.Client, objects []client.Object) (e
 		}
 	}
 	if err != nil {
-		return InKubernetes(err)
+		return controller.Transient("delete", err)
 	}
-	return InKubernetes(wait.PollUntilContextTimeout(ctx, cacheInterval, cachePatience, true, func(ctx context.Context) (bool, error) {
+	return controller.Transient("see the deletions", wait.PollUntilContextTimeout(ctx, cacheInterval, cachePatience, true, func(ctx context.Context) (bool, error) {
 		return !slices.ContainsFunc(objects, func(obj client.Object) bool {
 			now := obj.DeepCopyObject().(client.Object)
 			return c.Get(ctx, client.ObjectKeyFromObject(obj), now) == nil && now.GetUID() == obj.GetUID() && !controller.Deleting(now)
@@ -108,12 +108,4 @@ func Names(objects []client.Object) string {
 		names[i] = obj.GetName()
 	}
 	return engine.Some(names)
-}
-
-// InKubernetes gives an error of the Kubernetes API its class. It returns nil for nil.
-func InKubernetes(err error) error {
-	if err == nil {
-		return nil
-	}
-	return &engine.Error{Class: engine.Transient, Err: err}
 }

@@ -80,6 +80,6 @@ func Following(c client.Client, p *clusterv1.MachinePool, count int32) []engine.
 	return []engine.Change{engine.Updating(fmt.Sprintf("set the MachinePool's replicas to %d", count), func(ctx context.Context) error {
 		scaled := p.DeepCopy()
 		scaled.Spec.Replicas = &count
-		return InKubernetes(c.Patch(ctx, scaled, client.MergeFromWithOptions(p, client.MergeFromWithOptimisticLock{})))
+		return controller.Transient("patch the MachinePool", c.Patch(ctx, scaled, client.MergeFromWithOptions(p, client.MergeFromWithOptimisticLock{})))
 	})}
 }
