@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/cli/tree"
 	"github.com/capstan-infra/capstan/internal/plane/folder"
 )
@@ -23,6 +24,8 @@ import (
 var templateKinds = []schema.GroupVersionKind{
 	infrav1.GroupVersion.WithKind("AWSClusterTemplate"),
 	infrav1.GroupVersion.WithKind("AWSMachineTemplate"),
+	azurev1.GroupVersion.WithKind("AzureClusterTemplate"),
+	azurev1.GroupVersion.WithKind("AzureMachineTemplate"),
 }
 
 func newDown() *cobra.Command {
@@ -75,14 +78,16 @@ func (l *local) sayWhatIsLeft() error {
 		return nil
 	}
 	leaked, others := l.sandbox.inventory()
+	azureLeaked, azureOthers := l.azure.inventory()
+	leaked, others = append(leaked, azureLeaked...), append(others, azureOthers...)
 	switch {
 	case len(leaked) > 0:
-		return fmt.Errorf("every object is deleted, but the simulated AWS still holds:\n  %s", strings.Join(leaked, "\n  "))
+		return fmt.Errorf("every object is deleted, but the sandbox still holds:\n  %s", strings.Join(leaked, "\n  "))
 	case len(others) > 0:
-		say(l.out, "\nEvery object is deleted. These stay in the simulated AWS, since they were retained or were never Capstan's:\n  %s",
+		say(l.out, "\nEvery object is deleted. These stay in the sandbox, since they were retained or were never Capstan's:\n  %s",
 			strings.Join(others, "\n  "))
 	default:
-		say(l.out, "\nNothing is left: every object is deleted, and the simulated AWS holds nothing that Capstan made.")
+		say(l.out, "\nNothing is left: every object is deleted, and the simulated AWS and Azure hold nothing that Capstan made, not even a role assignment.")
 	}
 	return nil
 }

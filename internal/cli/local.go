@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net/netip"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,17 +17,19 @@ import (
 	"github.com/capstan-infra/capstan/internal/manager"
 	"github.com/capstan-infra/capstan/internal/plane"
 	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	sandboxazure "github.com/capstan-infra/capstan/internal/sandbox/azure"
 )
 
 // The clouds that a folder can be bound to.
 const (
-	realCloud    = "aws"
+	realCloud    = "aws" // Folders hold this name, which stands for the real Azure too.
 	sandboxCloud = "sandbox"
 )
 
 const (
 	defaultDir       = ".capstan"
 	sandboxStateFile = "sandbox-aws.json"
+	azureStateFile   = "sandbox-azure.json"
 )
 
 // localOptions are the flags of the commands that run a plane.
@@ -48,14 +51,16 @@ func (o localOptions) command(name string) string {
 	return "capstan " + name + " --dir " + shellQuote(o.dir)
 }
 
-// local is everything that runs in this process: the plane, Cluster API, Capstan and perhaps a simulated cloud.
+// local is everything that runs in this process: the plane, Cluster API, Capstan and perhaps the simulated clouds.
 // Stopping the plane stops them all.
 type local struct {
 	localOptions
-	out     io.Writer
-	plane   *plane.Plane
-	client  client.Client
-	sandbox *simulation // nil with real AWS
+	out    io.Writer
+	plane  *plane.Plane
+	client client.Client
+	// sandbox and azure are nil with the real clouds.
+	sandbox *simulation
+	azure   *azureSimulation
 }
 
 func startLocal(ctx context.Context, opts localOptions, cloud string, out io.Writer) (*local, error) {
@@ -84,19 +89,9 @@ func (l *local) startControllers(ctx context.Context, simulate bool) (err error)
 	opts.HealthAddr, opts.DiagnosticsAddress = "0", "0"
 	opts.WebhookHost, opts.WebhookCertDir = plane.Host, l.plane.WebhookCertDir()
 	if simulate {
-		l.sandbox, err = newSimulation(plane.Host, 0, sandboxaws.Options{
-			StateFile:   filepath.Join(l.dir, sandboxStateFile),
-			Durations:   lifelikeDurations,
-			RateLimits:  true,
-			StockPolicy: true,
-			FullEC2:     true,
-		})
-		if err != nil {
+		if err := l.simulate(&opts); err != nil {
 			return err
 		}
-		l.sandbox.cloud.Account(sandboxaws.DefaultAccessKeyID).AddSamples(sandboxaws.DefaultRegion)
-		l.plane.Go("the simulated AWS", l.sandbox.serve)
-		opts.AWS = l.sandbox.awsConfig()
 	}
 	if opts.WebhookPort, err = plane.FreePort(); err != nil {
 		return err
@@ -113,6 +108,36 @@ func (l *local) startControllers(ctx context.Context, simulate bool) (err error)
 	}
 	l.client, err = client.New(l.plane.Config, client.Options{})
 	return err
+}
+
+// simulate starts the simulated clouds, and leaves the manager no way to the real ones.
+func (l *local) simulate(opts *manager.Options) (err error) {
+	l.sandbox, err = newSimulation(plane.Host, 0, sandboxaws.Options{
+		StateFile:   filepath.Join(l.dir, sandboxStateFile),
+		Durations:   lifelikeDurations,
+		RateLimits:  true,
+		StockPolicy: true,
+		FullEC2:     true,
+	})
+	if err != nil {
+		return err
+	}
+	l.sandbox.cloud.Account(sandboxaws.DefaultAccessKeyID).AddSamples(sandboxaws.DefaultRegion)
+	l.plane.Go("the simulated AWS", l.sandbox.serve)
+	opts.AWS = l.sandbox.awsConfig()
+
+	l.azure, err = newAzureSimulation(netip.AddrPortFrom(netip.MustParseAddr(plane.Host), 0), sandboxazure.Options{
+		StateFile: filepath.Join(l.dir, azureStateFile), Durations: lifelikeAzureDurations, RateLimits: true,
+	})
+	if err != nil {
+		return err
+	}
+	l.plane.Go("the simulated Azure", func(ctx context.Context) error {
+		<-ctx.Done()
+		return l.azure.Close()
+	})
+	opts.Azure = l.azure.connection()
+	return nil
 }
 
 func (l *local) withLog(err error) error {

@@ -12,8 +12,8 @@ func newManager() *cobra.Command {
 		Use:   "manager",
 		Short: "Run the controllers and webhooks against an existing cluster",
 		Long: `Run Capstan's controllers and webhooks against a cluster that has Cluster API and the
-output of 'capstan manifests' installed. The flags are CAPA's. AWS credentials come from the
-SDK's usual places.`,
+output of 'capstan manifests' installed. The flags are CAPA's, CAPZ's and ACK's. AWS credentials
+come from the SDK's usual places, and Azure's from each cluster's AzureClusterIdentity.`,
 		Example: "  KUBECONFIG=management.yaml capstan manager --leader-elect --webhook-cert-dir certs",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

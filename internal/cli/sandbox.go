@@ -5,28 +5,34 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
+	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/capstan-infra/capstan/internal/plane"
 	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
+	sandboxazure "github.com/capstan-infra/capstan/internal/sandbox/azure"
 )
 
 type sandboxOptions struct {
-	host    string
-	port    uint16
-	instant bool
-	cloud   sandboxaws.Options
+	host      string
+	port      uint16
+	azurePort uint16
+	instant   bool
+	cloud     sandboxaws.Options
 }
 
 func newSandbox() *cobra.Command {
 	var opts sandboxOptions
 	cmd := &cobra.Command{
 		Use:   "sandbox",
-		Short: "Run the simulated AWS alone",
-		Long: `Serve the simulated AWS on a loopback port, and print the variables that point any AWS client
-at it. Each access key is an account of its own.`,
+		Short: "Run the simulated AWS and Azure alone",
+		Long: `Serve the simulated AWS and Azure on loopback ports, and print the variables that point an AWS
+client or 'capstan manager' at them. Each access key is an AWS account of its own, and each
+subscription ID an Azure subscription.`,
 		Example: `  capstan sandbox --port 4566 --state-file cloud.json
 
   # A bad day in the cloud.
@@ -36,17 +42,18 @@ at it. Each access key is an account of its own.`,
 	}
 	flags, cloud := cmd.Flags(), &opts.cloud
 	flags.StringVar(&opts.host, "host", plane.Host, "loopback `address` to listen on")
-	flags.Uint16Var(&opts.port, "port", 0, "port to listen on (default any free one)")
-	flags.StringVar(&cloud.StateFile, "state-file", "", "`file` that keeps the cloud between runs (default memory only)")
-	flags.Uint64Var(&cloud.Seed, "seed", 0, "seed for IDs, lag and faults")
+	flags.Uint16Var(&opts.port, "port", 0, "port of the simulated AWS (default any free one)")
+	flags.Uint16Var(&opts.azurePort, "azure-port", 0, "port of the simulated Azure (default any free one)")
+	flags.StringVar(&cloud.StateFile, "state-file", "", "`file` that keeps AWS between runs; Azure is kept beside it (default memory only)")
+	flags.Uint64Var(&cloud.Seed, "seed", 0, "seed for AWS's IDs, lag and faults")
 	flags.BoolVar(&opts.instant, "instant", false, "finish creations and deletions at once, not after a few seconds")
 	flags.DurationVar(&cloud.Lag, "lag", 0, "longest time for which a new resource is unknown to other calls")
 	flags.DurationVar(&cloud.Latency, "latency", 0, "time added to each call")
-	flags.BoolVar(&cloud.RateLimits, "rate-limits", false, "throttle at AWS's default rates")
+	flags.BoolVar(&cloud.RateLimits, "rate-limits", false, "throttle at each cloud's default rates")
 	flags.BoolVar(&cloud.StockPolicy, "stock-policy", false, "deny what CAPA's stock IAM policy does not allow")
-	flags.Float64Var(&cloud.Faults.Throttle, "throttle-chance", 0, "chance, from 0 to 1, that a call is throttled")
-	flags.Float64Var(&cloud.Faults.ServerError, "server-error-chance", 0, "chance that a call fails with a server error")
-	flags.Float64Var(&cloud.Faults.LostReply, "lost-reply-chance", 0, "chance that a call acts and its reply is lost")
+	flags.Float64Var(&cloud.Faults.Throttle, "throttle-chance", 0, "chance, from 0 to 1, that an AWS call is throttled")
+	flags.Float64Var(&cloud.Faults.ServerError, "server-error-chance", 0, "chance that an AWS call fails with a server error")
+	flags.Float64Var(&cloud.Faults.LostReply, "lost-reply-chance", 0, "chance that an AWS call acts and its reply is lost")
 	return cmd
 }
 
@@ -67,14 +74,60 @@ func (o sandboxOptions) run(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
+	stopAzure, err := o.startAzure(out)
+	if err != nil {
+		return errors.Join(err, sandbox.listener.Close())
+	}
+	defer stopAzure()
 	say(out, "export AWS_ENDPOINT_URL=%s", shellQuote(sandbox.url()))
 	say(out, "export AWS_REGION=%s", sandboxaws.DefaultRegion)
 	say(out, "export AWS_DEFAULT_REGION=%s", sandboxaws.DefaultRegion)
 	say(out, "export AWS_ACCESS_KEY_ID=%s", sandboxaws.DefaultAccessKeyID)
 	say(out, "export AWS_SECRET_ACCESS_KEY=%s", sandboxaws.DefaultSecretAccessKey)
 	say(out, "unset AWS_PROFILE AWS_SESSION_TOKEN")
-	say(out, "# The simulated AWS is running. Ctrl-C stops it.")
+	say(out, "# The simulated AWS and Azure are running. Ctrl-C stops them.")
 	return sandbox.serve(ctx)
+}
+
+// startAzure serves the simulated Azure, and prints its variables. The host has been checked.
+func (o sandboxOptions) startAzure(out io.Writer) (stop func(), err error) {
+	opts := sandboxazure.Options{Lag: o.cloud.Lag, Latency: o.cloud.Latency, RateLimits: o.cloud.RateLimits}
+	if o.cloud.StateFile != "" {
+		opts.StateFile = o.cloud.StateFile + ".azure"
+	}
+	if !o.instant {
+		opts.Durations = lifelikeAzureDurations
+	}
+	azure, err := newAzureSimulation(netip.AddrPortFrom(netip.MustParseAddr(o.host), o.azurePort), opts)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp("", "capstan-sandbox-")
+	if err != nil {
+		return nil, errors.Join(err, azure.Close())
+	}
+	stop = func() { _, _ = azure.Close(), os.RemoveAll(dir) } // The process ends next.
+	certificate := filepath.Join(dir, "azure.crt")
+	if err := os.WriteFile(certificate, azure.CertificatePEM, 0o600); err != nil {
+		stop()
+		return nil, err
+	}
+	for _, variable := range [][2]string{
+		{"AZURE_AUTHORITY_HOST", azure.URL + "/"},
+		{"AZURE_RESOURCE_MANAGER_ENDPOINT", azure.URL},
+		{"AZURE_RESOURCE_MANAGER_AUDIENCE", sandboxazure.Audience},
+		{"AZURE_SUBSCRIPTION_ID", sandboxazure.DefaultSubscriptionID},
+		{"AZURE_TENANT_ID", sandboxazure.DefaultTenantID},
+		{"AZURE_CLIENT_ID", sandboxazure.DefaultClientID},
+		{"AZURE_CLIENT_SECRET", sandboxazure.DefaultClientSecret},
+		// Without these two, a managed identity would ask the host's real metadata service.
+		{"IDENTITY_ENDPOINT", azure.URL + sandboxazure.ManagedIdentityPath},
+		{"IDENTITY_HEADER", "sandbox"},
+		{"SSL_CERT_FILE", certificate},
+	} {
+		say(out, "export %s=%s", variable[0], shellQuote(variable[1]))
+	}
+	return stop, nil
 }
 
 func checkDuration(flag string, value time.Duration) error {

@@ -31,8 +31,9 @@ EC2 object is synced. Then keep running.
 
 All state is in --dir, so after Ctrl-C or a crash the same command resumes. Stopping deletes
 nothing: 'capstan down' does that.`,
-		Example: `  # Against a simulated AWS: no account, no bill.
+		Example: `  # Against simulated clouds: no account, no bill.
   capstan up --sandbox -f examples/aws/machines.yaml
+  capstan up --sandbox -f examples/azure/machines.yaml
 
   # Against AWS, with the SDK's usual credentials.
   capstan up --dir prod -f cluster.yaml -f machines.yaml --exit-when-ready --timeout 20m`,
@@ -49,7 +50,7 @@ nothing: 'capstan down' does that.`,
 	flags := cmd.Flags()
 	opts.addFlags(flags)
 	flags.StringArrayVarP(&opts.files, "filename", "f", nil, "YAML or JSON `file` to apply, or - for standard input; repeatable")
-	flags.BoolVar(&opts.sandbox, "sandbox", false, "use a simulated AWS, and never the real one")
+	flags.BoolVar(&opts.sandbox, "sandbox", false, "use a simulated AWS and Azure, and never the real ones")
 	flags.BoolVar(&opts.exitWhenReady, "exit-when-ready", false, "exit once everything is provisioned")
 	return cmd
 }
@@ -99,9 +100,9 @@ func (o upOptions) explain(err error) error {
 	case errors.Is(err, folder.ErrInUse):
 		return fmt.Errorf("%w; stop that one with Ctrl-C, or choose another --dir", err)
 	case errors.As(err, &other) && other.Cloud == sandboxCloud:
-		return fmt.Errorf("folder %s holds a sandbox; add --sandbox, or choose another --dir for real AWS", o.dir)
+		return fmt.Errorf("folder %s holds a sandbox; add --sandbox, or choose another --dir for real AWS or Azure", o.dir)
 	case errors.As(err, &other) && other.Cloud == realCloud:
-		return fmt.Errorf("folder %s manages real AWS; leave out --sandbox, or choose another --dir", o.dir)
+		return fmt.Errorf("folder %s manages real AWS or Azure; leave out --sandbox, or choose another --dir", o.dir)
 	}
 	return err
 }
@@ -109,9 +110,9 @@ func (o upOptions) explain(err error) error {
 func (o upOptions) sayHowToUse(out io.Writer, l *local) {
 	say(out, "\nEverything is provisioned. To look around, in another terminal:\n")
 	say(out, "  export KUBECONFIG=%s", shellQuote(l.plane.KubeconfigPath()))
-	say(out, "  kubectl get clusters,machines,awsclusters,awsmachines -A\n")
+	say(out, "  kubectl get clusters,machines,awsclusters,awsmachines,azureclusters,azuremachines -A\n")
 	if l.sandbox != nil {
-		say(out, "The simulated AWS is at %s.", l.sandbox.url())
+		say(out, "The simulated AWS is at %s, and the simulated Azure at %s.", l.sandbox.url(), l.azure.URL)
 	}
 	say(out, "Still running. Ctrl-C stops Capstan and keeps the clusters; to delete them then: %s", o.command("down"))
 }

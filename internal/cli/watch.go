@@ -14,6 +14,7 @@ import (
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
+	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/standalone/kinds"
@@ -28,6 +29,10 @@ var treeKinds = []schema.GroupVersionKind{
 	infrav1.GroupVersion.WithKind("AWSCluster"),
 	infrav1.GroupVersion.WithKind("AWSMachine"),
 	infrav1.GroupVersion.WithKind("AWSMachinePool"),
+	azurev1.GroupVersion.WithKind("AzureCluster"),
+	azurev1.GroupVersion.WithKind("AzureMachine"),
+	azurev1.GroupVersion.WithKind("AzureMachinePoolMachine"),
+	azurev1.GroupVersion.WithKind("AzureMachinePool"),
 	clusterv1.GroupVersion.WithKind("Machine"),
 	clusterv1.GroupVersion.WithKind("MachineSet"),
 	clusterv1.GroupVersion.WithKind("MachineDeployment"),

@@ -144,13 +144,19 @@ func TestEarlyRefusalsCreateNothing(t *testing.T) {
 	}
 }
 
+// exported returns the variables that a process has printed.
+func exported(p *process) map[string]string {
+	env := map[string]string{}
+	for _, match := range regexp.MustCompile(`(?m)^export (\w+)=(.*)$`).FindAllStringSubmatch(p.output(), -1) {
+		env[match[1]] = match[2]
+	}
+	return env
+}
+
 func TestSandboxServesAnyClient(t *testing.T) {
 	sandbox := start(t, "sandbox")
 	sandbox.await("Ctrl-C")
-	env := map[string]string{}
-	for _, match := range regexp.MustCompile(`(?m)^export (\w+)=(.*)$`).FindAllStringSubmatch(sandbox.output(), -1) {
-		env[match[1]] = match[2]
-	}
+	env := exported(sandbox)
 	if !strings.HasPrefix(env["AWS_ENDPOINT_URL"], "http://127.0.0.1:") {
 		t.Fatalf("no loopback endpoint in:\n%s", sandbox.output())
 	}

@@ -38,7 +38,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-// hostileEnv points every AWS setting and proxy at a trap, and fails the test if anything connects to it.
+// hostileEnv points every AWS and Azure setting and proxy at a trap, and fails the test if anything connects to it.
 func hostileEnv(t *testing.T) []string {
 	var connections atomic.Int64
 	trap := httptest.NewUnstartedServer(http.NotFoundHandler())
@@ -58,6 +58,7 @@ func hostileEnv(t *testing.T) []string {
 	for _, name := range []string{
 		"AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_EC2", "AWS_ENDPOINT_URL_ELASTIC_LOAD_BALANCING_V2",
 		"AWS_ENDPOINT_URL_SECRETS_MANAGER", "AWS_ENDPOINT_URL_STS", "HTTP_PROXY", "HTTPS_PROXY", "ALL_PROXY",
+		"AZURE_AUTHORITY_HOST", "AZURE_RESOURCE_MANAGER_ENDPOINT", "IDENTITY_ENDPOINT",
 	} {
 		env = append(env, name+"="+trap.URL)
 	}

@@ -35,8 +35,9 @@ type entry struct {
 		Kubernetes services.AdoptionTarget `json:"kubernetes"`
 	} `json:"spec"`
 	Status struct {
-		Ready          bool `json:"ready"`
-		Initialization struct {
+		Ready             bool   `json:"ready"`
+		ProvisioningState string `json:"provisioningState"`
+		Initialization    struct {
 			InfrastructureProvisioned bool `json:"infrastructureProvisioned"`
 		} `json:"initialization"`
 		Conditions []metav1.Condition `json:"conditions"`
@@ -75,7 +76,7 @@ func Build(objects []unstructured.Unstructured) ([]*Node, error) {
 	}
 	// A pool's member has no Machine until Cluster API can reach the cluster.
 	for _, e := range entries {
-		if pool := all.ownerOf(e, "AWSMachinePool"); pool != nil && users[e.Node.Name] == nil {
+		if pool := all.ownerOf(e, "AWSMachinePool", "AzureMachinePool"); pool != nil && users[e.Node.Name] == nil {
 			users[e.Node.Name] = pool
 		}
 	}
@@ -153,7 +154,7 @@ func (e *entry) describe(all index, used bool) {
 		node.State, node.Detail = e.standaloneState()
 	case !used:
 		node.State, node.Detail = Unused, "no Cluster or Machine refers to it"
-	case e.Status.Ready && e.whyNotReady() == "":
+	case e.Status.Ready && e.whyNotReady() == "", e.lacksOnlyItsNode():
 		node.State = Ready
 	default:
 		node.State, node.Detail = Waiting, e.whyNotReady()
@@ -193,6 +194,11 @@ func countMachines(root *Node) (count int) {
 		}
 	}
 	return count
+}
+
+// lacksOnlyItsNode reports whether e is a scale set's running instance, whose own readiness is that of its Node.
+func (e *entry) lacksOnlyItsNode() bool {
+	return e.Kind == "AzureMachinePoolMachine" && e.Status.ProvisioningState == "Succeeded"
 }
 
 func (e *entry) paused() bool {

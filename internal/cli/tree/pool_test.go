@@ -24,3 +24,16 @@ func TestAPoolHoldsTheMembersThatHaveNoMachine(t *testing.T) {
 		t.Errorf("the parents are %q, want %q", got, want)
 	}
 }
+
+func TestAScaleSetsInstanceNeedsNoNode(t *testing.T) {
+	const ofPool = "ownerReferences: [{kind: AzureMachinePool, name: p}]"
+	states := map[string]State{}
+	for _, node := range walk(build(t, "kind: AzureMachinePool, metadata: {name: p}",
+		"kind: AzureMachinePoolMachine, metadata: {name: up, "+ofPool+"}, status: {provisioningState: Succeeded}",
+		"kind: AzureMachinePoolMachine, metadata: {name: new, "+ofPool+"}, status: {provisioningState: Creating}")) {
+		states[node.Name] = node.State
+	}
+	if states["AzureMachinePoolMachine up"] != Ready || states["AzureMachinePoolMachine new"] != Waiting {
+		t.Errorf("the states are %v, want the running instance ready and the other waiting", states)
+	}
+}
