@@ -27,6 +27,7 @@ import (
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/admission"
 	"github.com/capstan-infra/capstan/internal/aws/standalone/kinds"
+	azureadmission "github.com/capstan-infra/capstan/internal/azure/admission"
 )
 
 // leaseName is CAPA's, so that the two never reconcile at the same time.
@@ -132,6 +133,7 @@ func addServing(mgr ctrl.Manager, opts Options) error {
 		server := mgr.GetWebhookServer()
 		admission.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
 		kinds.All.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
+		azureadmission.Register(server, mgr.GetScheme(), mgr.GetAPIReader())
 		ready = server.StartedChecker()
 	}
 	if err := mgr.AddReadyzCheck("webhooks", ready); err != nil {
