@@ -122,7 +122,7 @@ func newTables(api *ec2.Client) Tables {
 			}),
 		EndpointServices: newEndpointServices(api),
 		FlowLogs:         newFlowLogs(api),
-		VPCEndpoints: newTable("vpc-endpoint-id",
+		VPCEndpoints: newTable(everyID,
 			func(v types.VpcEndpoint) VPCEndpoint { return item(v, v.VpcEndpointId, v.VpcId, v.Tags) },
 			func(ctx context.Context, f filters, token *string) ([]types.VpcEndpoint, *string, error) {
 				out, err := OrEmpty(api.DescribeVpcEndpoints(ctx, &ec2.DescribeVpcEndpointsInput{Filters: f, MaxResults: page, NextToken: token}))

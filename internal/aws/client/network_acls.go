@@ -12,7 +12,7 @@ import (
 type NetworkACL = Item[types.NetworkAcl]
 
 func newACLTable(api *ec2.Client) *Table[types.NetworkAcl] {
-	return newTable("network-acl-id",
+	return newTable(everyID,
 		func(v types.NetworkAcl) NetworkACL { return item(v, v.NetworkAclId, v.VpcId, v.Tags) },
 		func(ctx context.Context, f filters, token *string) ([]types.NetworkAcl, *string, error) {
 			out, err := OrEmpty(api.DescribeNetworkAcls(ctx, &ec2.DescribeNetworkAclsInput{Filters: f, MaxResults: aws.Int32(1000), NextToken: token}))

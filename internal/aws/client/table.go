@@ -51,6 +51,9 @@ func (t *Table[T]) ByVPC(ctx context.Context, vpc string) ([]Item[T], error) {
 // page fetches one page of a describe call, and returns the token of the next.
 type page[T any] func(ctx context.Context, filters []types.Filter, token *string) ([]T, *string, error)
 
+// everyID stands for an ID filter that emulators of EC2 lack. A read by ID, which is rare, then lists all of the type.
+const everyID = "*"
+
 // newTable takes no ID filter for a type that can be filtered by tags alone. All of it is listed then.
 func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Table[T] {
 	t := &Table[T]{item: item, List: func(ctx context.Context, filters ...types.Filter) ([]Item[T], error) {
@@ -60,7 +63,7 @@ func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Tabl
 	by := func(filter string, key func(Item[T]) string) *watch.Source[[]Item[T]] {
 		return watch.NewSource(maxFilterValues, func(ctx context.Context, values []string) (map[string][]Item[T], error) {
 			var filters []types.Filter
-			if idFilter != "" || strings.HasPrefix(filter, "tag:") {
+			if idFilter != "" && filter != everyID || strings.HasPrefix(filter, "tag:") {
 				filters = append(filters, Filter(filter, values...))
 			}
 			items, err := t.List(ctx, filters...)

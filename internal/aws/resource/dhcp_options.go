@@ -63,11 +63,23 @@ type DHCPUsers struct {
 	Account *client.Account
 	Set     engine.Ref[string]
 	VPCs    []string
+	// Shared means that only the VPCs which were once wanted are let go. AWS gives a region's default set to each new VPC.
+	Shared bool
 }
+
+func (r DHCPUsers) Traits() engine.Traits {
+	return engine.Traits{Part: true, Inseparable: !r.Shared, Marks: r.VPCs}
+}
+
+// Keeps the VPCs, which the set lets go when it is deleted.
+func (r DHCPUsers) Keeps(engine.Self, engine.Found[[]string]) bool { return true }
 
 func (r DHCPUsers) Needs() []engine.Dependency { return []engine.Dependency{r.Set} }
 
 func (r DHCPUsers) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[[]string], error) {
+	if r.Set.Get() == "" {
+		return nil, nil
+	}
 	users, err := r.Account.VPCsUsing(ctx, r.Set.Get())
 	return []engine.Found[[]string]{{ID: r.Set.Get(), Value: users}}, err
 }
@@ -76,6 +88,9 @@ func (r DHCPUsers) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[[
 func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.Change {
 	var changes []engine.Change
 	for _, vpc := range engine.Without(have.Value, r.VPCs) {
+		if r.Shared && !slices.Contains(self.Marks, vpc) {
+			continue
+		}
 		changes = append(changes, engine.Updating("take the options from "+vpc, func(ctx context.Context) error {
 			return client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions))
 		}))

@@ -25,13 +25,22 @@ func EdgeAssociationOf(ctx context.Context, a *client.Account, gateway, vpc stri
 	return associationIn(tables, gateway), err
 }
 
-// dropEdgeTable takes a gateway's table away, if it has one.
-func dropEdgeTable(ctx context.Context, a *client.Account, gateway string) error {
-	tables, err := a.RouteTables.List(ctx, client.Filter("association.gateway-id", gateway))
-	if association := associationIn(tables, gateway); association.ID != "" {
-		return association.end(ctx, a.EC2)
+// dropEdgeTable takes a gateway's table away, if it has one. That would let traffic past a firewall, so it waits until
+// nothing holds up the gateway's detachment.
+func dropEdgeTable(ctx context.Context, a *client.Account, gateway, vpc string, obstacles search) error {
+	tables, err := a.RouteTables.List(ctx, client.Filter("vpc-id", vpc))
+	association := associationIn(tables, gateway)
+	if association.ID == "" {
+		return err
 	}
-	return err
+	holders, err := obstacles(ctx)
+	if err != nil {
+		return err
+	}
+	if len(holders) > 0 {
+		return engine.Block(engine.ReasonInUse, "cannot detach %s: %s still have public addresses; it goes as soon as they are gone", gateway, engine.Some(holders))
+	}
+	return association.end(ctx, a.EC2)
 }
 
 func (r EdgeTable) Needs() []engine.Dependency { return []engine.Dependency{r.Gateway, r.VPC, r.Table} }

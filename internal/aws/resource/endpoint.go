@@ -86,16 +86,31 @@ func (r Endpoint) modify(ctx context.Context, in ec2.ModifyVpcEndpointInput) err
 	if !client.HasCode(err, "DuplicateSubnetsInSameZone") || len(in.RemoveSubnetIds) == 0 {
 		return err
 	}
-	// A zone's old subnet has to go before its new one can come.
-	_, err = r.Account.EC2.ModifyVpcEndpoint(ctx, &ec2.ModifyVpcEndpointInput{VpcEndpointId: in.VpcEndpointId, RemoveSubnetIds: in.RemoveSubnetIds})
+	// A zone's old subnet has to go before its new one can come. The other zones keep theirs meanwhile.
+	subnets, err := r.Account.Subnets.List(ctx, client.Filter("subnet-id", slices.Concat(in.AddSubnetIds, in.RemoveSubnetIds)...))
 	if err != nil {
 		return err
 	}
-	return engine.Wait("%s is leaving %s first", *in.VpcEndpointId, engine.Some(in.RemoveSubnetIds))
+	zoneOf := func(s client.Subnet) string { return aws.ToString(s.AWS.AvailabilityZone) }
+	entered := client.Each(client.Where(subnets, func(s client.Subnet) bool { return slices.Contains(in.AddSubnetIds, s.ID) }), zoneOf)
+	inTheWay := client.IDs(client.Where(subnets, func(s client.Subnet) bool {
+		return slices.Contains(in.RemoveSubnetIds, s.ID) && slices.Contains(entered, zoneOf(s))
+	}))
+	if len(inTheWay) == 0 {
+		return engine.Block("", "an endpoint takes one subnet in each zone; remove the others from the spec")
+	}
+	if _, err = r.Account.EC2.ModifyVpcEndpoint(ctx, &ec2.ModifyVpcEndpointInput{VpcEndpointId: in.VpcEndpointId, RemoveSubnetIds: inTheWay}); err != nil {
+		return err
+	}
+	return engine.Wait("%s is leaving %s first", *in.VpcEndpointId, engine.Some(inTheWay))
 }
 
 func (r Endpoint) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.VPCEndpoint]) error {
 	out, err := client.OrEmpty(r.Account.EC2.DeleteVpcEndpoints(ctx, &ec2.DeleteVpcEndpointsInput{VpcEndpointIds: []string{have.ID}}))
+	if tables := have.Value.AWS.RouteTableIds; client.HasCode(err, "InvalidRoute.NotFound") && len(tables) > 0 { // The endpoint itself is still there.
+		_, err := r.Account.EC2.ModifyVpcEndpoint(ctx, &ec2.ModifyVpcEndpointInput{VpcEndpointId: &have.ID, RemoveRouteTableIds: tables})
+		return cmp.Or[error](err, engine.Wait("%s is leaving its route tables first", have.ID))
+	}
 	if refusal := client.IgnoreNotFound(client.Unsuccessful(out.Unsuccessful, nil)); refusal != nil {
 		return fmt.Errorf("cannot delete %s: %w", have.ID, refusal)
 	}

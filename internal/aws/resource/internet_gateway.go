@@ -68,18 +68,18 @@ func (r InternetGateway) detach(ctx context.Context, have client.InternetGateway
 	if vpc == "" {
 		return nil
 	}
-	if r.Movable {
-		if err := dropEdgeTable(ctx, r.Account, have.ID); err != nil {
-			return err
-		}
-	}
-	_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
 	publicAddresses := searching(r.Account.Interfaces, func(i client.Interface) string {
 		if i.AWS.Association == nil {
 			return ""
 		}
 		return interfaceName(i)
 	}, client.Filter("vpc-id", vpc))
+	if r.Movable {
+		if err := dropEdgeTable(ctx, r.Account, have.ID, vpc, publicAddresses); err != nil {
+			return err
+		}
+	}
+	_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
 	return deleted(ctx, have.ID, client.Ignore(err, "Gateway.NotAttached"), publicAddresses)
 }
 

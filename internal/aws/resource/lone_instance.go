@@ -150,23 +150,31 @@ func (r *LoneInstance) tagAndOptionChanges(self engine.Self, have engine.Found[c
 
 // PrimaryGroups returns the IDs of the security groups of an instance's primary interface, in order.
 func PrimaryGroups(i types.Instance) []string {
+	if len(i.NetworkInterfaces) == 1 && len(i.SecurityGroups) > 0 {
+		return slices.Sorted(slices.Values(groupIDs(i.SecurityGroups)))
+	}
 	primary, _ := primaryInterface(i)
 	return slices.Sorted(slices.Values(groupIDs(primary.Groups)))
 }
 
-// interfaceChanges go to the primary interface, since EC2 refuses them for an instance that has several.
+// interfaceChanges go to the primary interface of an instance that has several, since EC2 refuses them for the instance.
 func (r *LoneInstance) interfaceChanges(instance types.Instance) []engine.Change {
 	primary, ok := primaryInterface(instance)
-	groups := InstanceGroups{Account: r.Account, Groups: engine.Known(r.Want.SecurityGroupIds)}
-	check := aws.ToBool(r.SourceDestCheck)
+	set := func(groups []string, check *types.AttributeBooleanValue) func(context.Context) error {
+		return func(ctx context.Context) error {
+			if len(instance.NetworkInterfaces) == 1 {
+				return r.modify(ctx, aws.ToString(instance.InstanceId), ec2.ModifyInstanceAttributeInput{Groups: groups, SourceDestCheck: check})
+			}
+			return client.Err(r.Account.EC2.ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{
+				NetworkInterfaceId: primary.NetworkInterfaceId, Groups: groups, SourceDestCheck: check,
+			}))
+		}
+	}
+	groups, check := r.Want.SecurityGroupIds, aws.ToBool(r.SourceDestCheck)
 	return slices.Concat(
-		groups.Diff(engine.Self{}, engine.Found[client.Instance]{Value: client.Instance{AWS: instance}}),
-		when(ok && r.SourceDestCheck != nil && check != aws.ToBool(instance.SourceDestCheck), fmt.Sprintf("set the source and destination check to %t", check),
-			func(ctx context.Context) error {
-				return client.Err(r.Account.EC2.ModifyNetworkInterfaceAttribute(ctx, &ec2.ModifyNetworkInterfaceAttributeInput{
-					NetworkInterfaceId: primary.NetworkInterfaceId, SourceDestCheck: switched(check),
-				}))
-			}),
+		when(ok && len(groups) > 0 && !engine.SameSet(groups, PrimaryGroups(instance)), "set the security groups to "+engine.Some(groups), set(groups, nil)),
+		when(ok && r.SourceDestCheck != nil && check != aws.ToBool(instance.SourceDestCheck),
+			fmt.Sprintf("set the source and destination check to %t", check), set(nil, switched(check))),
 	)
 }
 

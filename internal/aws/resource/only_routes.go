@@ -17,11 +17,14 @@ func isStatic(r types.Route) bool {
 	return r.Origin == types.RouteOriginCreateRoute || r.Origin == types.RouteOriginCreateRouteTable
 }
 
+// latticeTarget is that of the routes which AWS adds to a VPC in a Lattice service network.
+const latticeTarget = "VpcLattice"
+
 // ChosenRoutes returns the routes of a table that someone chose, and that a Route can stand for.
 func ChosenRoutes(t client.RouteTable) []types.Route {
 	return client.Where(t.AWS.Routes, func(r types.Route) bool {
 		route := AnyRouteOf(r)
-		return isStatic(r) && route.Target != "" && route.Target != LocalTarget && !route.OfEndpoint()
+		return isStatic(r) && route.Target != "" && route.Target != LocalTarget && route.Target != latticeTarget && !route.OfEndpoint()
 	})
 }
 

@@ -49,7 +49,7 @@ func (c PrefixListContent) nextStep(have PrefixListContent) (what string, in *ec
 		return fmt.Sprintf("change maxEntries to %d", c.Size), &ec2.ModifyManagedPrefixListInput{MaxEntries: &c.Size}
 	case edits:
 		return fmt.Sprintf("set %d entries and remove %d", len(add), len(remove)), &ec2.ModifyManagedPrefixListInput{
-			AddEntries:    c.additions(add),
+			PrefixListName: &have.Name, AddEntries: c.additions(add),
 			RemoveEntries: client.Each(remove, func(block string) types.RemovePrefixListEntry { return types.RemovePrefixListEntry{Cidr: &block} }),
 		}
 	case c.Name != have.Name:

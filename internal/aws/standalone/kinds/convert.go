@@ -34,14 +34,6 @@ func stamp(t *time.Time) *metav1.Time {
 	return new(metav1.NewTime(*t).Rfc3339Copy())
 }
 
-// unstamp undoes stamp.
-func unstamp(t *metav1.Time) *time.Time {
-	if t == nil {
-		return nil
-	}
-	return &t.Time
-}
-
 // convert applies f to what p points at, if anything.
 func convert[A, B any](p *A, f func(A) B) *B {
 	if p == nil {

@@ -37,7 +37,7 @@ var dhcpOptionsKind = standalone.Kind[*ec2v1.DHCPOptions, types.DhcpOptions]{
 			return types.NewDhcpConfiguration{Key: &c.Key, Values: c.Values}
 		})
 		node := standalone.Add(p, resource.DHCPOptions{Base: p.Base, Options: options})
-		standalone.AddPart(p, "vpcs", resource.DHCPUsers{Account: p.Base.Account, Set: node.ID(), VPCs: d.Spec.VPC})
+		standalone.AddPart(p, "vpcs", resource.DHCPUsers{Account: p.Base.Account, Set: node.ID(), VPCs: d.Spec.VPC, Shared: !madeByCapstan(p, resource.SortDHCPOptions)})
 		return node
 	},
 	Spec: func(d *ec2v1.DHCPOptions, have client.DHCPOptions) {
