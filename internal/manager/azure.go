@@ -10,6 +10,7 @@ import (
 	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/azure/cloudconfig"
+	"github.com/capstan-infra/capstan/internal/azure/cluster"
 	"github.com/capstan-infra/capstan/internal/azure/identity"
 	"github.com/capstan-infra/capstan/internal/azure/machine"
 	"github.com/capstan-infra/capstan/internal/azure/pool"
@@ -27,6 +28,7 @@ func addAzure(ctx context.Context, mgr ctrl.Manager, opts Options, shared contro
 		return fmt.Errorf("watch the Azure identities: %w", err)
 	}
 	return errors.Join(
+		controller.Setup(mgr, cluster.Kind(subscriptions), shared),
 		controller.Setup(mgr, machine.Kind(subscriptions), shared),
 		controller.Setup(mgr, pool.Kind(subscriptions, pool.Options{KeepOutdated: opts.FeatureGates.Enabled(SkipMachinePoolModelReconciliation)}), shared),
 		controller.Setup(mgr, pool.MemberKind(subscriptions), shared),

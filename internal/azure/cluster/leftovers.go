@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"context"
+	"strings"
+
+	capi "sigs.k8s.io/cluster-api/api/core/v1beta1"
+
+	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/azure/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// fate says when a resource goes that the spec no longer names.
+type fate int
+
+const (
+	atOnce fate = iota
+	// onceUnattached is for what others refer to.
+	onceUnattached
+	// withTheCluster is for what machines may still use.
+	withTheCluster
+)
+
+// leftoverSorts are in the order of creation: each may use those before it.
+var leftoverSorts = []struct {
+	sort  string
+	topic capi.ConditionType
+	fate  fate
+}{
+	{sortAddress, addressTopic, onceUnattached},
+	{sortGateway, gatewayTopic, onceUnattached},
+	{sortSecurityGroup, rulesTopic, onceUnattached},
+	{sortRouteTable, routesTopic, onceUnattached},
+	{sortNetwork, networkTopic, withTheCluster},
+	{sortSubnet, subnetTopic, withTheCluster},
+	{sortBalancer, balancerTopic, withTheCluster},
+	{sortPeering, peeringTopic, atOnce},
+	{sortZone, zoneTopic, atOnce},
+	{sortLink, linkTopic, atOnce},
+	{sortRecord, recordTopic, atOnce},
+	{sortEndpoint, endpointTopic, atOnce},
+	{sortBastion, bastionTopic, atOnce},
+}
+
+// drawLeftovers deletes what the ledger has and the spec no longer names.
+func (b *blueprint) drawLeftovers(ctx context.Context) error {
+	keys := b.Leftovers(b.ledger)
+	for _, s := range leftoverSorts {
+		for _, key := range keys {
+			if !strings.HasPrefix(key, s.sort+"/") {
+				continue
+			}
+			if b.deleting {
+				b.drawRemnant(key, s.sort, s.topic, s.fate)
+			} else if err := b.drawPruned(ctx, key, s.topic, s.fate); err != nil {
+				return controller.About(s.topic, err)
+			}
+		}
+	}
+	return nil
+}
+
+// drawPruned deletes a leftover of a live cluster, once all that replaces it works. What was inherited stays.
+func (b *blueprint) drawPruned(ctx context.Context, key string, topic capi.ConditionType, fate fate) error {
+	record := b.ledger.Resources[key]
+	if record.Inherited || fate == withTheCluster {
+		return nil
+	}
+	if id := resource.RecordedID(record); id != "" && fate == onceUnattached {
+		if attached, err := resource.IsAttached(ctx, b.subscription, id); attached || err != nil {
+			return err
+		}
+	}
+	engine.Add(b.Graph, key, string(topic), resource.Leftover(b.subscription, record, b.whole))
+	return nil
+}
+
+// drawRemnant deletes a leftover with the cluster, inherited or not. It goes before all that it may use.
+func (b *blueprint) drawRemnant(key, sort string, topic capi.ConditionType, fate fate) {
+	remnant := resource.Leftover(b.subscription, b.ledger.Resources[key], b.Everything())
+	if remnant.ID == "" || b.isDoomed(remnant.ID) {
+		return
+	}
+	if fate == onceUnattached { // What the spec names may still refer to it, and so must not wait for it.
+		remnant.After = b.base(remnant.ID, "").After
+	}
+	remnant.Unwanted, remnant.Borrow = false, true
+	remnant.Presumed = b.ownsNetwork && (sort == sortSubnet || sort == sortPeering)
+	if sort == sortSubnet {
+		engine.Add(b.Graph, key, string(topic), resource.InTurn[client.Opaque]{Managed: remnant, Turn: b.turn})
+	} else {
+		engine.Add(b.Graph, key, string(topic), remnant)
+	}
+}

@@ -1,0 +1,38 @@
+package resource
+
+import (
+	"context"
+
+	"github.com/capstan-infra/capstan/internal/azure/client"
+	"github.com/capstan-infra/capstan/internal/engine"
+)
+
+// IsBrought reports whether a tagged resource exists, and is neither the claim's nor inherited by it.
+func IsBrought[T any](have *client.Item[T], claim, ownedKey string) bool {
+	judge := Managed[T]{Base: Base{Tags: Tags{OwnedKey: ownedKey}}}
+	return have != nil && !judge.owns(engine.Self{Claim: claim}, have.Head)
+}
+
+// UsersTags returns a resource's tags without Capstan's own, which a copy of an object must not seem to hold.
+func UsersTags(tags client.Tags) client.Tags {
+	shown := tags.With()
+	delete(shown, OwnerTag)
+	delete(shown, ClaimTag)
+	return shown
+}
+
+// IsAttached reports whether a subnet, a load balancer or a gateway refers to a network resource.
+func IsAttached(ctx context.Context, s *client.Subscription, id string) (bool, error) {
+	item, err := s.TableOf(id).Get(ctx, id)
+	if item == nil {
+		return false, err
+	}
+	users, err := client.Decode[struct {
+		Properties struct {
+			Subnets                     []client.Opaque
+			IPConfiguration, NatGateway *client.Opaque
+		}
+	}](item.Head)
+	p := users.Model.Properties
+	return len(p.Subnets) > 0 || p.IPConfiguration != nil || p.NatGateway != nil, err
+}
