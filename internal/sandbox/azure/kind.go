@@ -54,6 +54,8 @@ type traits struct {
 	etag bool
 	// synchronous types have no operations and no provisioningState.
 	synchronous bool
+	// createsWithOK types answer a creation with 200, not 201.
+	createsWithOK bool
 	// patchable types take any property in a PATCH. The others take only tags.
 	patchable bool
 	// serviceMade types take no PUT or PATCH.

@@ -46,9 +46,9 @@ type notes struct {
 	PrincipalAt time.Time `json:",omitzero"`
 	// ReservedUntil is when a deleted VM lets go of this interface.
 	ReservedUntil time.Time `json:",omitzero"`
-	// NextInstance numbers a scale set's instances.
-	NextInstance int `json:",omitempty"`
-	// Model is the digest of the scale set model that an instance was made from.
+	// NextInstance is the number that a scale set gives next, and Instance the one that an instance got.
+	NextInstance, Instance int `json:",omitempty"`
+	// Model is the digest of a scale set's model, or of the one that an instance was made from.
 	Model string `json:",omitempty"`
 }
 

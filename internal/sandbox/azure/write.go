@@ -16,10 +16,13 @@ func (c *call) put(t *resourceType) (reply, error) {
 	if err := c.write(t, c.id, documentOf(c.body), previous); err != nil {
 		return reply{}, err
 	}
-	if previous == nil {
-		return c.accepted(t, http.StatusCreated, creating), nil
+	switch {
+	case previous != nil:
+		return c.accepted(t, http.StatusOK, updating), nil
+	case t.createsWithOK:
+		return c.accepted(t, http.StatusOK, creating), nil
 	}
-	return c.accepted(t, http.StatusOK, updating), nil
+	return c.accepted(t, http.StatusCreated, creating), nil
 }
 
 // patch changes the properties that the body names. Tags are replaced as a whole.
