@@ -8,6 +8,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v5"
 
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
+	"github.com/capstan-infra/capstan/internal/azure/resource"
 )
 
 func TestDefaultImages(t *testing.T) {
@@ -27,7 +28,7 @@ func TestDefaultImages(t *testing.T) {
 		{"Linux", "", nil, "no default image"},
 	} {
 		image, err := ImageFor(nil, infrav1.OSDisk{OSType: c.os}, c.version, c.annotations)
-		got := ImageName(Reference(image))
+		got := resource.ImageName(Reference(image))
 		if err != nil {
 			got = err.Error()
 		}

@@ -91,13 +91,6 @@ func Reference(image infrav1.Image) *armcompute.ImageReference {
 	}
 }
 
-// ImageName returns a text that is equal for two references to the same image.
-func ImageName(ref *armcompute.ImageReference) string {
-	r := value(ref)
-	urn := strings.Join([]string{value(r.Publisher), value(r.Offer), value(r.SKU), value(r.Version)}, ":")
-	return strings.ToLower(cmp.Or(value(r.ID), value(r.CommunityGalleryImageID), value(r.SharedGalleryImageID), urn))
-}
-
 // Plan returns the purchase plan of an image, or nil if it needs none.
 func Plan(image infrav1.Image) *armcompute.Plan {
 	switch market, shared, gallery := image.Marketplace, image.SharedGallery, image.ComputeGallery; {

@@ -144,7 +144,7 @@ func (departure) Traits() engine.Traits { return engine.Traits{Part: true} }
 
 func (d departure) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[roster], error) {
 	have, err := d.job.listMembers(ctx)
-	if err != nil || len(have.objects) == 0 {
+	if err != nil || len(have.objects) == 0 && !slices.ContainsFunc(have.machines, func(m clusterv1.Machine) bool { return !controller.Deleting(&m) }) {
 		return nil, err
 	}
 	return []engine.Found[roster]{{ID: memberKind + "s", Value: have}}, nil
@@ -159,10 +159,15 @@ func (departure) Diff(engine.Self, engine.Found[roster]) []engine.Change { retur
 
 func (d departure) Delete(ctx context.Context, _ engine.Self, have engine.Found[roster]) error {
 	var doomed []kube.Object
-	for _, m := range have.Value.objects {
-		doomed = append(doomed, have.Value.machines.Handle(m))
+	for _, m := range have.Value.machines {
+		doomed = append(doomed, m.DeepCopy())
 	}
-	if err := members.DeleteAll(ctx, d.job.kube, doomed); err != nil {
+	for _, m := range have.Value.objects {
+		if have.Value.machines.Of(m) == nil {
+			doomed = append(doomed, m.DeepCopy())
+		}
+	}
+	if err := members.DeleteAll(ctx, d.job.kube, doomed); err != nil || len(have.Value.objects) == 0 {
 		return err
 	}
 	return engine.Wait("waiting for the machines %s to go", members.Names(doomed))

@@ -38,7 +38,7 @@ var waitingReasons = []string{infrav1.WaitingForClusterInfrastructureReason, inf
 var topics = controller.Topics[*infrav1.AzureMachinePool]{
 	{
 		Type: infrav1.ScaleSetRunningCondition, Waiting: infrav1.ScaleSetCreatingReason, Failed: infrav1.ScaleSetProvisionFailedReason,
-		Reasons: append([]string{infrav1.ScaleSetDeletingReason}, waitingReasons...),
+		Reasons: append([]string{infrav1.ScaleSetDeletingReason, infrav1.DeletionFailedReason}, waitingReasons...),
 	},
 	{
 		Type: infrav1.ScaleSetDesiredReplicasCondition, Waiting: infrav1.ScaleSetScalingUpReason, Failed: infrav1.FailedReason,
@@ -113,6 +113,7 @@ func begin(ctx context.Context, subscriptions identity.Subscriptions, opts Optio
 	if j.Home, err = home.Find(ctx, subscriptions, obj.Namespace, cmp.Or(j.core.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger); err != nil {
 		return nil, err
 	}
+	delete(obj.Annotations, infrav1.BlockMoveAnnotation) // CAPZ set it, and `clusterctl move` would wait for it to go.
 	return j, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v5"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/compute"
 	"github.com/capstan-infra/capstan/internal/azure/convention"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
-	"github.com/capstan-infra/capstan/internal/engine"
 )
 
 // buildModel turns the spec into the scale set's model.
@@ -91,12 +89,12 @@ func (j *job) network(size compute.Size) (*armcompute.VirtualMachineScaleSetNetw
 		interfaces = []infrav1.NetworkInterface{{SubnetName: template.SubnetName, AcceleratedNetworking: template.AcceleratedNetworking}}
 	}
 	for i, spec := range interfaces {
-		subnet, err := j.subnetName(spec.SubnetName, i)
+		subnet, err := compute.SubnetFor(j.Infra.Spec.NetworkSpec.Subnets, spec.SubnetName, infrav1.SubnetNode)
 		if err != nil {
 			return nil, err
 		}
 		if i == 0 {
-			j.subnet = subnet
+			j.subnet = subnet.Name
 		}
 		profile.NetworkInterfaceConfigurations = append(profile.NetworkInterfaceConfigurations, &armcompute.VirtualMachineScaleSetNetworkConfiguration{
 			Name: new(fmt.Sprintf("%s-nic-%d", setName(j.obj), i)),
@@ -109,9 +107,9 @@ func (j *job) network(size compute.Size) (*armcompute.VirtualMachineScaleSetNetw
 	return profile, nil
 }
 
-func (j *job) addresses(subnetName string, count int, primary bool) (all []*armcompute.VirtualMachineScaleSetIPConfiguration) {
+func (j *job) addresses(spec infrav1.SubnetSpec, count int, primary bool) (all []*armcompute.VirtualMachineScaleSetIPConfiguration) {
 	s, network := j.Subscription, j.Infra.Spec.NetworkSpec
-	subnet := s.Subnets.ChildID(s.Networks.ID(cmp.Or(network.Vnet.ResourceGroup, j.Place.Group), network.Vnet.Name), subnetName)
+	subnet := s.Subnets.ChildID(s.Networks.ID(cmp.Or(network.Vnet.ResourceGroup, j.Place.Group), network.Vnet.Name), spec.Name)
 	add := func(name string, version armcompute.IPVersion) {
 		all = append(all, &armcompute.VirtualMachineScaleSetIPConfiguration{Name: &name, Properties: &armcompute.VirtualMachineScaleSetIPConfigurationProperties{
 			Primary: new(len(all) == 0), PrivateIPAddressVersion: &version, Subnet: &armcompute.APIEntityReference{ID: &subnet},
@@ -120,7 +118,7 @@ func (j *job) addresses(subnetName string, count int, primary bool) (all []*armc
 	for n := range max(count, 1) {
 		add(fmt.Sprintf("ipConfig%d", n), armcompute.IPVersionIPv4)
 	}
-	if slices.ContainsFunc(network.Subnets, func(spec infrav1.SubnetSpec) bool { return spec.Name == subnetName && spec.IsIPv6Enabled() }) {
+	if spec.IsIPv6Enabled() {
 		add("ipConfigv6", armcompute.IPVersionIPv6)
 	}
 	if lb := convention.NodeOutboundBalancer(&j.Infra.Spec); lb.Name != "" && primary {
@@ -128,23 +126,4 @@ func (j *job) addresses(subnetName string, count int, primary bool) (all []*armc
 		all[0].Properties.LoadBalancerBackendAddressPools = []*armcompute.SubResource{{ID: &pool}}
 	}
 	return all
-}
-
-// subnetName returns the subnet of the nth interface: the one that it names, or else the cluster's only one for nodes.
-func (j *job) subnetName(named string, n int) (string, error) {
-	if named != "" {
-		return named, nil
-	}
-	byRole := map[infrav1.SubnetRole][]string{}
-	for _, subnet := range j.Infra.Spec.NetworkSpec.Subnets {
-		byRole[subnet.Role] = append(byRole[subnet.Role], subnet.Name)
-	}
-	candidates := byRole[infrav1.SubnetNode]
-	if len(candidates) == 0 {
-		candidates = byRole[infrav1.SubnetCluster]
-	}
-	if len(candidates) != 1 {
-		return "", engine.Block("", "the cluster has %d subnets for nodes; name one in template.networkInterfaces[%d].subnetName", len(candidates), n)
-	}
-	return candidates[0], nil
 }

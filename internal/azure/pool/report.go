@@ -23,6 +23,8 @@ func (j *job) Report([]engine.Outcome) {
 		status.Ready, status.ProvisioningState = false, new(infrav1.Deleting)
 		if err != nil && err.Class == engine.Waiting && err.Reason == "" {
 			err.Reason = infrav1.ScaleSetDeletingReason
+		} else if err != nil && err.Class.NeedsUser() {
+			err.Reason = infrav1.DeletionFailedReason
 		}
 	case exists:
 		j.obj.Spec.ProviderID = cmp.Or(j.obj.Spec.ProviderID, providerID(set.ID))

@@ -27,7 +27,7 @@ func uniformInstance(item client.Item[armcompute.VirtualMachineScaleSetVM]) Inst
 	p := client.Value(item.Model.Properties)
 	return Instance{
 		Head: item.Head, VMID: client.Value(p.VMID), HostName: client.Value(client.Value(p.OSProfile).ComputerName), Behind: !client.Value(p.LatestModelApplied),
-		shape: shape{strings.ToLower(client.Value(client.Value(item.Model.SKU).Name)), imageName(client.Value(p.StorageProfile).ImageReference)},
+		shape: shape{strings.ToLower(client.Value(client.Value(item.Model.SKU).Name)), ImageName(client.Value(p.StorageProfile).ImageReference)},
 	}
 }
 

@@ -59,7 +59,7 @@ func (s shape) digest() string { return engine.Digest(s) }
 
 func shapeOf(set armcompute.VirtualMachineScaleSet) shape {
 	storage := client.Value(client.Value(client.Value(set.Properties).VirtualMachineProfile).StorageProfile)
-	return shape{strings.ToLower(client.Value(client.Value(set.SKU).Name)), imageName(storage.ImageReference)}
+	return shape{strings.ToLower(client.Value(client.Value(set.SKU).Name)), ImageName(storage.ImageReference)}
 }
 
 // Creation returns the request for a new scale set.
@@ -190,8 +190,8 @@ func (own ownMarks) mergeAddresses(have, want []*armcompute.VirtualMachineScaleS
 	return merged
 }
 
-// imageName returns a text that is equal for two references to the same image.
-func imageName(ref *armcompute.ImageReference) string {
+// ImageName returns a text that is equal for two references to the same image.
+func ImageName(ref *armcompute.ImageReference) string {
 	r := client.Value(ref)
 	urn := strings.Join([]string{client.Value(r.Publisher), client.Value(r.Offer), client.Value(r.SKU), client.Value(r.Version)}, ":")
 	return strings.ToLower(cmp.Or(client.Value(r.ID), client.Value(r.CommunityGalleryImageID), client.Value(r.SharedGalleryImageID), urn))
