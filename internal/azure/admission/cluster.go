@@ -25,6 +25,9 @@ func checkCluster(r *admit.Report, obj *infrav1.AzureCluster) {
 func checkClusterSpec(r *admit.Report, path *field.Path, spec *infrav1.AzureClusterSpec, network ownership) {
 	if ref := spec.IdentityRef; ref != nil {
 		r.RequireIf(ref.Name == "", path.Child("identityRef", "name"), "must name an AzureClusterIdentity")
+		r.WarnAll(path.Child("identityRef"), "has no effect, since the name picks the identity", admit.FieldSet{
+			"fieldPath": ref.FieldPath != "", "resourceVersion": ref.ResourceVersion != "", "uid": ref.UID != "",
+		})
 		if ref.Kind != infrav1.AzureClusterIdentityKind {
 			r.Add(field.NotSupported(path.Child("identityRef", "kind"), ref.Kind, []string{infrav1.AzureClusterIdentityKind}))
 		}

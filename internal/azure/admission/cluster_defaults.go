@@ -24,7 +24,7 @@ func defaultCluster(old, obj *infrav1.AzureCluster) {
 	fill(&spec.ControlPlaneEndpoint, stored.ControlPlaneEndpoint)
 
 	defaultVnet(name, stored.NetworkSpec.Vnet, spec)
-	defaultSubnets(name, stored.NetworkSpec.Subnets, spec)
+	defaultSubnets(name, stored, spec)
 	defaultLoadBalancers(name, stored.NetworkSpec, spec)
 	if bastion := spec.BastionSpec.AzureBastion; bastion != nil {
 		defaultBastion(name, value(stored.BastionSpec.AzureBastion), bastion)

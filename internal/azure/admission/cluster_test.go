@@ -53,6 +53,15 @@ apiServerLB: {frontendIPs: [{name: f, publicIP: {name: ip, dnsName: a}}]}, subne
 	}
 }
 
+func TestAClusterStoredWithoutDefaultsGetsThemAll(t *testing.T) {
+	const given = "subnets: [{name: a, role: node, securityGroup: {name: a}}, {name: b, role: node, id: b}]"
+	stored := networks.manifest(t, given)
+	updated := stored.DeepCopy()
+	if Cluster.Defaults(stored, updated); !same(updated.Spec, networks.created(t, given).Spec) {
+		t.Errorf("got %+v", updated.Spec.NetworkSpec.Subnets)
+	}
+}
+
 func TestNetworkRules(t *testing.T) {
 	const rule = "securityGroup: {securityRules: [{name: web, priority: 100}]}"
 	networks.run(t, []row{

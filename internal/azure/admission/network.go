@@ -107,7 +107,7 @@ func (n networkRules) checkSecurityGroup(path *field.Path, group infrav1.Securit
 		n.ForbidIf(rule.Source != nil && len(rule.Sources) > 0, at.Child("sources"), "cannot be set together with source; keep one")
 		addedByController := rule.Name == "allow_ssh" || rule.Name == "allow_apiserver"
 		n.WarnIf(n.network == brought && !addedByController, at,
-			rule.Name+" has no effect, since the security groups of a network that the cluster does not own are left alone")
+			rule.Name+" has no effect unless the cluster made this subnet: in a network that it does not own, others are left alone")
 	}
 }
 

@@ -32,8 +32,8 @@ func subnetCIDR(role infrav1.SubnetRole, nodes int) string {
 	}
 }
 
-func defaultSubnets(name string, stored infrav1.Subnets, spec *infrav1.AzureClusterSpec) {
-	subnets := &spec.NetworkSpec.Subnets
+func defaultSubnets(name string, storedSpec infrav1.AzureClusterSpec, spec *infrav1.AzureClusterSpec) {
+	stored, subnets := storedSpec.NetworkSpec.Subnets, &spec.NetworkSpec.Subnets
 	listed := len(*subnets)
 	if spec.HasControlPlane() {
 		ensureRole(subnets, stored, infrav1.SubnetControlPlane)
@@ -54,7 +54,7 @@ func defaultSubnets(name string, stored infrav1.Subnets, spec *infrav1.AzureClus
 		was := value(findSubnet(stored, subnet.Name))
 		keepSubnetFields(was, subnet)
 		// A subnet that is in use gets no new default: that would change its routes or the address of its traffic.
-		if live := was.ID != "" || was.SecurityGroup.Name != ""; !live {
+		if live := was.SecurityGroup.Name != "" && hasDefaults(storedSpec); !live {
 			fillList(&subnet.CIDRBlocks, subnetCIDR(subnet.Role, nodes))
 			nameAttachments(subnet, prefix, suffix)
 			if subnet.Role == infrav1.SubnetControlPlane && subnet.ID == "" {
@@ -66,6 +66,11 @@ func defaultSubnets(name string, stored infrav1.Subnets, spec *infrav1.AzureClus
 	for _, subnet := range unrouted {
 		fill(&subnet.RouteTable.Name, serving(*subnets, infrav1.SubnetNode)[0].RouteTable.Name)
 	}
+}
+
+// hasDefaults tells a spec that has passed some release's admission from one that was stored while no webhook ran.
+func hasDefaults(spec infrav1.AzureClusterSpec) bool {
+	return spec.AzureEnvironment != "" && spec.NetworkSpec.Vnet.ResourceGroup != ""
 }
 
 // subnetInfixes follow the cluster's name in the names of a subnet and its attachments.
