@@ -206,6 +206,7 @@ func (c *call) route() (reply, error) {
 	case collection:
 	case !c.writes():
 		return c.get()
+	case t.serviceMade && t.inParent != "": // it comes and goes only with a PUT of its parent
 	case c.method == http.MethodDelete:
 		return c.delete(t)
 	case t.serviceMade, c.id.group() == "" && typeKey != roleAssignments.key():
