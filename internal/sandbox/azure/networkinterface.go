@@ -22,6 +22,8 @@ func writeInterface(c *call, id resourceID, next, previous *armnetwork.Interface
 	}
 	p := ensure(&next.Properties)
 	completeInterface(c, id, p)
+	was := value(value(previous).Properties)
+	p.VirtualMachine, p.Primary = was.VirtualMachine, was.Primary
 	for _, server := range p.DNSSettings.DNSServers {
 		if _, err := netip.ParseAddr(*server); err != nil && *server != "AzureProvidedDNS" {
 			return invalid("InvalidIPAddressFormat", "The DNS server '%s' of network interface %s is not an IP address.", *server, id)
@@ -35,7 +37,7 @@ func writeInterface(c *call, id resourceID, next, previous *armnetwork.Interface
 			return err
 		}
 	}
-	return cmp.Or(checkBalancersOf(c, id, p.IPConfigurations), assignAddresses(c, id, p.IPConfigurations, value(value(previous).Properties).IPConfigurations))
+	return cmp.Or(checkBalancersOf(c, id, p.IPConfigurations), assignAddresses(c, id, p.IPConfigurations, was.IPConfigurations))
 }
 
 func completeInterface(c *call, id resourceID, p *armnetwork.InterfacePropertiesFormat) {
@@ -79,7 +81,11 @@ func writeConfiguration(c *call, nic resourceID, config *armnetwork.InterfaceIPC
 	if p.Subnet == nil {
 		return invalid("SubnetIsRequired", "A subnet reference is required for IP configuration %s.", id)
 	}
+	deleteOption := value(value(p.PublicIPAddress).Properties).DeleteOption
 	address, err := claimPublicIP(c, nic, &p.PublicIPAddress)
+	if deleteOption != nil {
+		p.PublicIPAddress.Properties = &armnetwork.PublicIPAddressPropertiesFormat{DeleteOption: deleteOption}
+	}
 	err = cmp.Or(err, checkLink(c, nic, subnets, &p.Subnet), defaultAddressing(&p.PrivateIPAllocationMethod, &p.PrivateIPAddressVersion))
 	for i := range p.LoadBalancerBackendAddressPools {
 		err = cmp.Or(err, checkLink(c, nic, backendPools, &p.LoadBalancerBackendAddressPools[i]))
