@@ -1,11 +1,11 @@
 package cloudconfig
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
@@ -88,21 +88,16 @@ func render(cluster *infrav1.AzureClusterSpec, as login) ([]byte, error) {
 			all[entry.Name] = engine.Choose(limit)
 		}
 	}
-	return all.with(engine.Choose(fixed))
-}
-
-// with lays a JSON object over the document, and returns the text of both.
-func (d document) with(object []byte) ([]byte, error) {
-	if err := json.Unmarshal(object, &d); err != nil {
+	if err := json.Unmarshal(engine.Choose(fixed), &all); err != nil {
 		return nil, err
 	}
-	return json.MarshalIndent(d, "", "    ")
+	return json.MarshalIndent(all, "", "    ")
 }
 
 // says reports whether a stored text is a rendered one but for spacing and the order of its fields.
 func says(stored, rendered []byte) bool {
-	tidied, err := document{}.with(stored)
-	return err == nil && bytes.Equal(tidied, rendered)
+	var have, want any
+	return json.Unmarshal(stored, &have) == nil && json.Unmarshal(rendered, &want) == nil && equality.Semantic.DeepEqual(have, want)
 }
 
 func settingsOf(cluster *infrav1.AzureClusterSpec, as login) settings {
