@@ -66,7 +66,8 @@ func TestAPoolScalesAndRotatesItsTokenWithoutRolling(t *testing.T) {
 	harness.Equal(w, "upgrades", len(harness.Where(since().Writes(), func(line string) bool { return strings.HasPrefix(line, "POST") })) > 0, true)
 
 	w.Patch(&p.machines()[0], `metadata: {annotations: {`+clusterv1.DeleteMachineAnnotation+`: ""}}`)
-	p.until("has replaced the marked member", func() bool { return len(p.drained) == 1 && p.isReady() })
+	p.until("has replaced the marked member", func() bool { return slices.Contains(p.memberNames(), "workers-13") && p.isReady() })
+	harness.Equal(w, "drained", p.drained, []string{"workers-0"})
 	since = w.Record()
 	p.scale("2")
 	harness.Equal(w, "the members", p.memberNames(), []string{"workers-1", "workers-2"})
