@@ -28,8 +28,9 @@ const (
 func build(t *testing.T, documents ...string) []*Node {
 	t.Helper()
 	resources := map[string]map[string]engine.Record{
-		"AWSCluster": {"vpc": {ID: "vpc-1", Ready: true}},
-		"AWSMachine": {"instance": {}},
+		"AWSCluster":              {"vpc": {ID: "vpc-1", Ready: true}},
+		"AWSMachine":              {"instance": {}},
+		"AzureMachinePoolMachine": {},
 	}
 	objects := make([]unstructured.Unstructured, len(documents))
 	for i, document := range documents {
