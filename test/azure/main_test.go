@@ -31,7 +31,7 @@ const (
 	subscriptionID   = sandbox.DefaultSubscriptionID
 )
 
-var fields = &harness.Fields{Group: infrav1.GroupVersion.Group, KindPrefix: "Azure"}
+var fields = &harness.Fields{Group: infrav1.GroupVersion.Group, KindPrefix: "Azure", Shared: sharedClusterFields}
 
 func TestMain(m *testing.M) { harness.Main(m, fields) }
 

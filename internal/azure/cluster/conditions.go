@@ -45,7 +45,9 @@ var topics = func() (all controller.Topics[*infrav1.AzureCluster]) {
 	} {
 		all = append(all, controller.Topic{
 			Type: topic, Waiting: infrav1.CreatingReason, Failed: infrav1.FailedReason,
-			Reasons: []string{infrav1.NamespaceNotAllowedByIdentityReason, infrav1.ExternallyManagedControlPlaneReason, resource.ReasonPriorityTaken},
+			Reasons: []string{
+				infrav1.NamespaceNotAllowedByIdentityReason, infrav1.ExternallyManagedControlPlaneReason, infrav1.DeletionFailedReason, resource.ReasonPriorityTaken,
+			},
 		})
 	}
 	return all

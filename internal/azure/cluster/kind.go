@@ -124,24 +124,6 @@ func (j *job) Connect(ctx context.Context) (_ engine.Place, err error) {
 	return j.place, err
 }
 
-// awaitMembers keeps the network until the pools and machines in it are gone. They have more to delete than what lies
-// in the cluster's group, such as role assignments.
-func (j *job) awaitMembers(ctx context.Context) error {
-	for _, kind := range []struct {
-		plural string
-		list   kube.ObjectList
-	}{{"AzureMachinePools", &infrav1.AzureMachinePoolList{}}, {"AzureMachines", &infrav1.AzureMachineList{}}} {
-		names, err := controller.Members(ctx, j.subscriptions.Kube, kind.list, j.obj.Namespace, string(j.name))
-		if err != nil {
-			return controller.Transient("list the "+kind.plural, err)
-		}
-		if len(names) > 0 {
-			return engine.Wait("the cluster still has the %s %s; it goes once they are deleted", kind.plural, engine.Some(names))
-		}
-	}
-	return nil
-}
-
 // Traces looks only where the spec leads, since an object of the same name elsewhere has groups of its own.
 func (j *job) Traces(ctx context.Context, owner string) ([]engine.Trace, error) {
 	s := j.subscription
@@ -166,6 +148,9 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 	}
 	if err := b.survey(ctx); err != nil {
 		return nil, err
+	}
+	if err := j.awaitTenants(ctx, b.ownGroups); err != nil {
+		return nil, controller.About(groupTopic, err)
 	}
 	b.draw()
 	if err := b.drawLeftovers(ctx); err != nil {

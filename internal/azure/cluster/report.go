@@ -11,15 +11,20 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/azure/convention"
+	"github.com/capstan-infra/capstan/internal/azure/home"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
+	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
 // Report writes into the spec what CAPZ does, and fills the status. It waits until all is ready, since admission judges
 // the address ranges together.
-func (j *job) Report([]engine.Outcome) {
+func (j *job) Report(outcomes []engine.Outcome) {
 	b, status := j.built, &j.obj.Status
 	status.LongRunningOperationStates = nil // CAPZ's; the resources themselves tell how their operations went.
+	if controller.Deleting(j.obj) {
+		home.ReportDeletion(outcomes)
+	}
 	if b == nil || b.deleting || !b.whole.Resolved() {
 		return
 	}

@@ -23,8 +23,8 @@ type facts struct {
 	existing []*armnetwork.Subnet
 	// gateways names the cluster's NAT gateways, if the network is not the cluster's.
 	gateways []string
-	// doomed are the IDs of the groups that are about to be deleted with their contents.
-	doomed []string
+	// ownGroups are the IDs of the groups that a deletion has yet to take. The contents of the doomed ones go with them.
+	ownGroups, doomed []string
 }
 
 func (b *blueprint) survey(ctx context.Context) error {
@@ -62,12 +62,22 @@ func (b *blueprint) surveyNetwork(ctx context.Context) error {
 
 // surveyGroups dooms the network's group only together with the cluster's, whose contents use the network.
 func (b *blueprint) surveyGroups(ctx context.Context) error {
+	brought := false
 	for _, id := range []string{b.groupID, b.networkGroupID} {
 		group, err := b.subscription.Groups.Get(ctx, id)
-		if err != nil || resource.IsBrought(group, b.ledger.Claim, b.name.OwnerKey()) {
+		if err != nil {
 			return err
 		}
-		b.doomed = append(b.doomed, id)
+		if resource.IsBrought(group, b.ledger.Claim, b.name.OwnerKey()) {
+			brought = true
+			continue
+		}
+		if group != nil {
+			b.ownGroups = append(b.ownGroups, id)
+		}
+		if !brought {
+			b.doomed = append(b.doomed, id)
+		}
 	}
 	return nil
 }
@@ -75,7 +85,7 @@ func (b *blueprint) surveyGroups(ctx context.Context) error {
 // brought returns a subnet that someone else made, or nil.
 func (b *blueprint) brought(subnet infrav1.SubnetSpec) *armnetwork.Subnet {
 	at := slices.IndexFunc(b.existing, func(s *armnetwork.Subnet) bool { return client.Same(client.Value(s.Name), subnet.Name) })
-	if at < 0 || b.ownsNetwork || b.ledger.Resources[keyOf(sortSubnet, b.subnetID(subnet.Name))].Attempt > 0 {
+	if at < 0 || b.ownsNetwork || resource.Made(b.ledger.Resources[keyOf(sortSubnet, b.subnetID(subnet.Name))]) {
 		return nil
 	}
 	return b.existing[at]

@@ -5,6 +5,7 @@ import (
 
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/compute"
+	"github.com/capstan-infra/capstan/internal/azure/home"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
@@ -26,7 +27,7 @@ func (j *job) Report(outcomes []engine.Outcome) {
 	}
 	if j.deleting {
 		status.Ready = false
-		reportDeletion(outcomes)
+		home.ReportDeletion(outcomes)
 		return
 	}
 	if found {
@@ -74,15 +75,6 @@ func (j *job) reportFailure(outcomes []engine.Outcome) {
 		}
 		if failure != "" {
 			status.FailureReason, status.FailureMessage = &failure, new(o.Err.Error())
-		}
-	}
-}
-
-// reportDeletion uses the reason that CAPZ's users act on.
-func reportDeletion(outcomes []engine.Outcome) {
-	for _, o := range outcomes {
-		if o.Err != nil && o.Err.Class.NeedsUser() && o.Err.Reason != engine.ReasonInUse {
-			o.Err.Reason = infrav1.DeletionFailedReason
 		}
 	}
 }

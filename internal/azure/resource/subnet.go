@@ -43,7 +43,7 @@ func (s Subnet) merge(self engine.Self, have *armnetwork.Subnet) error {
 	}
 	p := ensured(&have.Properties)
 	switch {
-	case sameTexts(SubnetRanges(*have), s.Ranges):
+	case len(s.Ranges) == 0, sameTexts(SubnetRanges(*have), s.Ranges):
 	case len(s.Ranges) == 1: // Some services read only this form.
 		p.AddressPrefix, p.AddressPrefixes = &s.Ranges[0], nil
 	default:

@@ -95,9 +95,9 @@ func (c *Cloud) WantEmptyCloud() {
 	harness.Equal(c.t, "what is left in the cloud", c.Everything(), nil)
 }
 
-// Fingerprint describes the cloud in a way that holds across worlds.
+// Fingerprint describes the cloud in a way that holds across worlds. In private DNS, our tags have no colon.
 func (w *World) Fingerprint() []string {
-	return harness.Each(w.Subscription.Fingerprint(OwnTagPrefix), func(line string) string { return strings.ReplaceAll(line, w.Namespace, "<namespace>") })
+	return harness.Each(w.Subscription.Fingerprint(strings.TrimSuffix(OwnTagPrefix, ":")), func(line string) string { return strings.ReplaceAll(line, w.Namespace, "<namespace>") })
 }
 
 // TagsOf leaves out Capstan's own tags.
