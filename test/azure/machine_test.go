@@ -89,6 +89,12 @@ func TestAMachineThatCannotBeMadeSaysWhy(t *testing.T) {
 		t.Error("a VM that failed counts as provisioned")
 	}
 
+	// A new manager does not know the operation that failed, and asks the VM.
+	w.Stop()
+	w.Refuse("PUT virtualMachines", http.StatusConflict, "OperationNotAllowed")
+	w.Start()
+	m.AwaitFalse(infrav1.VMRunningCondition, infrav1.FailedReason, "No room.", "OperationNotAllowed")
+
 	w.Disturb("PUT extensions", sandbox.Fault{FailOperation: "VMExtensionProvisioningError"})
 	m.AwaitFalse(infrav1.BootstrapSucceededCondition, infrav1.FailedReason, "VMExtensionProvisioningError")
 	harness.Equal(w, "ready", m.Obj.Status.Ready, false)

@@ -42,6 +42,15 @@ func (r VM) Observe(ctx context.Context, self engine.Self) ([]engine.Found[SeenV
 	return all, err
 }
 
+// Diff keeps the cause of a failure in sight while another try is turned away.
+func (r VM) Diff(self engine.Self, have engine.Found[SeenVM]) []engine.Change {
+	changes := r.Managed.Diff(self, have)
+	if have.Phase == engine.Stalled && !r.NoRetry && len(changes) > 0 {
+		changes[len(changes)-1].What = "provision again a VM that is " + have.State
+	}
+	return changes
+}
+
 // cause returns nothing if the instance view cannot be read: that the VM has failed is the news.
 func (r VM) cause(ctx context.Context, id string) string {
 	item, err := r.Subscription.TableOf(id).Fresh(ctx, id+"/instanceView")
