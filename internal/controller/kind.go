@@ -49,6 +49,12 @@ type Perishable interface {
 	ValidFor() time.Duration
 }
 
+// Parting is a Job that holds something which the object needs for as long as it exists.
+type Parting interface {
+	// Part is called once the object's finalizer is gone.
+	Part(ctx context.Context) error
+}
+
 // Conditions word the result of a pass in the manner of one API.
 type Conditions[O Object] interface {
 	// Told returns what the object says of its troubles so far.

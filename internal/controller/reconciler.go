@@ -111,7 +111,11 @@ func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, e
 	r.kind.Conditions.Summarize(obj, result)
 	if Deleting(obj) && result.converged() {
 		controllerutil.RemoveFinalizer(obj, r.kind.Finalizer)
-		return 0, d.commitEdits(ctx)
+		err := d.commitEdits(ctx)
+		if parting, ok := job.(Parting); ok && client.IgnoreNotFound(err) == nil {
+			err = parting.Part(ctx)
+		}
+		return 0, err
 	}
 	err = d.commit(ctx)
 	next := r.nextPass(obj, result)

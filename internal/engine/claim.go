@@ -17,6 +17,8 @@ type Trace struct {
 	// Claim is empty for a resource that an earlier controller made for the object.
 	Claim   string
 	Key, ID string
+	// Inherited is set if the tags tell that the resource was there before the claim.
+	Inherited bool
 }
 
 // Claimant is an object that has no ledger.
@@ -54,7 +56,7 @@ func (c Claimant) Claim(traces []Trace) (*Ledger, error) {
 		case t.Claim == "" && !again:
 			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Inherited: true}
 		case t.Claim == ledger.Claim && !again:
-			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Attempt: spent}
+			ledger.Resources[t.Key] = Record{ID: t.ID, Seen: true, Attempt: spent, Inherited: t.Inherited}
 		case t.Claim == ledger.Claim:
 			ledger.Resources[t.Key] = Record{Attempt: spent} // Among twins, the ID in the spec decides.
 		}

@@ -123,7 +123,12 @@ func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (confli
 			return nil, fmt.Errorf("cannot %s: %w", change.What, err)
 		}
 	}
-	j.edit(key, func(r *Record) { r.Marks, r.Memo = union(nil, traits.Marks), traits.Memo })
+	j.edit(key, func(r *Record) {
+		// Where a memo is all that tells of an edit, a refused one must stay unapplied.
+		if r.Marks = union(nil, traits.Marks); len(conflicts) == 0 || !traits.Named {
+			r.Memo = traits.Memo
+		}
+	})
 	return conflicts, nil
 }
 

@@ -237,7 +237,9 @@ func TestAPrivateClusterReachesBeyondItsGroupsAndTakesThatBack(t *testing.T) {
 
 	since := w.Record()
 	c.Remove()
-	harness.Equal(w, "the writes of the deletion", since().Writes(), []string{
+	// The end of the far peering changes the network's ETag, so the subnet's write may need a second try.
+	accepted := azurecloud.Calls(harness.Where(since(), func(call sandbox.Call) bool { return call.ErrorCode != "PreconditionFailed" }))
+	harness.Equal(w, "the writes of the deletion", accepted.Writes(), []string{
 		"DELETE virtualNetworkPeerings east-To-net", "DELETE virtualNetworkLinks net-link", "DELETE virtualNetworkLinks east-link", "DELETE A apiserver",
 		"DELETE privateDnsZones corp.internal", "PUT subnets all", "DELETE resourceGroups demo", "DELETE resourceGroups wires",
 	})

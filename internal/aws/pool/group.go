@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -41,8 +40,8 @@ func narrow(n *int64) *int32 {
 }
 
 func (j *job) size(context.Context) (resource.Size, error) {
-	size, replicas := resource.Size{Min: j.spec.MinSize, Max: j.spec.MaxSize}, j.owner.replicas
-	if size.Initial = min(max(replicas, size.Min), size.Max); j.owner.external {
+	size, replicas := resource.Size{Min: j.spec.MinSize, Max: j.spec.MaxSize}, j.owner.Replicas
+	if size.Initial = min(max(replicas, size.Min), size.Max); j.owner.External {
 		return size, nil
 	}
 	if replicas < size.Min || replicas > size.Max {
@@ -59,7 +58,7 @@ func (j *job) subnets(ctx context.Context) ([]launch.Subnet, error) {
 	}
 	field, zones := "availabilityZones", j.spec.AvailabilityZones
 	if len(zones) == 0 {
-		field, zones = "the MachinePool's failureDomains", strings.Fields(j.owner.zones)
+		field, zones = "the MachinePool's failureDomains", j.owner.Zones()
 	}
 	if len(zones) == 0 {
 		private := client.Where(j.ListedSubnets(), func(s launch.Subnet) bool { return !s.Public })

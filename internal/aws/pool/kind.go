@@ -6,22 +6,17 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	corev1 "k8s.io/api/core/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/cluster-api/util/annotations"
-	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
-	"sigs.k8s.io/controller-runtime/pkg/handler"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/identity"
 	"github.com/capstan-infra/capstan/internal/aws/launch"
 	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/controller/members"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -62,55 +57,13 @@ func Kind(accounts identity.Accounts) controller.Kind[*infrav1.AWSMachinePool] {
 		Name: kindName, Finalizer: infrav1.MachinePoolFinalizer, Conditions: topics,
 		New: func() *infrav1.AWSMachinePool { return &infrav1.AWSMachinePool{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
-			return launch.WatchHome(b, accounts.Kube, func() kube.ObjectList { return &infrav1.AWSMachinePoolList{} }).
-				Watches(&clusterv1.MachinePool{}, controller.Wake(infraName), controller.When(demands)).
-				Watches(&infrav1.AWSMachine{}, controller.WhenGone(func(_ context.Context, m kube.Object) string { return poolOf(m) })).
-				WatchesMetadata(&corev1.Secret{}, wakeReaders(accounts.Kube))
+			b = launch.WatchHome(b, accounts.Kube, func() kube.ObjectList { return &infrav1.AWSMachinePoolList{} })
+			return members.WatchOwners(b, accounts.Kube, kindName).
+				Watches(&infrav1.AWSMachine{}, controller.WhenGone(func(_ context.Context, m kube.Object) string { return members.PoolOf(m, kindName) }))
 		},
 		Begin: func(ctx context.Context, obj *infrav1.AWSMachinePool, ledger *engine.Ledger) (controller.Job, error) {
 			return begin(ctx, accounts, obj, ledger)
 		},
-	}
-}
-
-func infraName(_ context.Context, p *clusterv1.MachinePool) string {
-	if ref := p.Spec.Template.Spec.InfrastructureRef; ref.Kind == kindName {
-		return ref.Name
-	}
-	return ""
-}
-
-// wakeReaders wakes the pools whose bootstrap data a Secret holds.
-func wakeReaders(c kube.Reader) handler.EventHandler {
-	return handler.EnqueueRequestsFromMapFunc(func(ctx context.Context, secret kube.Object) (requests []ctrl.Request) {
-		var pools clusterv1.MachinePoolList
-		if err := c.List(ctx, &pools, kube.InNamespace(secret.GetNamespace()), kube.UnsafeDisableDeepCopy); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "Cannot list the MachinePools")
-		}
-		for _, p := range pools.Items {
-			if name := infraName(ctx, &p); name != "" && aws.ToString(p.Spec.Template.Spec.Bootstrap.DataSecretName) == secret.GetName() {
-				requests = append(requests, ctrl.Request{NamespacedName: kube.ObjectKey{Namespace: p.Namespace, Name: name}})
-			}
-		}
-		return requests
-	})
-}
-
-// ownerView is what matters about a MachinePool.
-type ownerView struct {
-	bootstrap, version string
-	// zones are joined by spaces, which keeps the view comparable.
-	zones    string
-	replicas int32
-	// external means that someone else scales the group.
-	external bool
-}
-
-func demands(p *clusterv1.MachinePool) ownerView {
-	machine := p.Spec.Template.Spec
-	return ownerView{
-		bootstrap: aws.ToString(machine.Bootstrap.DataSecretName), version: machine.Version, zones: strings.Join(p.Spec.FailureDomains, " "),
-		replicas: *cmp.Or(p.Spec.Replicas, aws.Int32(1)), external: annotations.ReplicasManagedByExternalAutoscaler(p),
 	}
 }
 
@@ -122,7 +75,7 @@ type job struct {
 	// spec is the object's as the pass began.
 	spec     infrav1.AWSMachinePoolSpec
 	core     *clusterv1.MachinePool
-	owner    ownerView
+	owner    members.Demands
 	deleting bool
 	// inherited means that another controller may have begun the work.
 	inherited bool
@@ -143,7 +96,7 @@ func begin(ctx context.Context, accounts identity.Accounts, obj *infrav1.AWSMach
 		return nil, err
 	}
 	j.core = cmp.Or(core, &clusterv1.MachinePool{})
-	j.owner = demands(j.core)
+	j.owner = members.DemandsOf(j.core)
 	j.Home, err = launch.FindHome(ctx, accounts, obj.Namespace, cmp.Or(j.core.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger)
 	if err != nil {
 		return nil, err

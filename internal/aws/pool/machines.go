@@ -2,17 +2,13 @@ package pool
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-	"sigs.k8s.io/cluster-api/util/labels/format"
 	kube "sigs.k8s.io/controller-runtime/pkg/client"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
@@ -20,6 +16,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/convention"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/controller/members"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -36,7 +33,7 @@ type machines struct {
 // roster is what stands for a pool's members, and what EC2 says about the instances on which it and the group differ.
 type roster struct {
 	infra     []infrav1.AWSMachine
-	core      []clusterv1.Machine
+	core      members.Machines
 	instances map[string]client.Instance
 }
 
@@ -60,8 +57,8 @@ func (r machines) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[ro
 		return nil, err
 	}
 	if !j.deleting {
-		members, known := resource.MemberIDs(group.Value.AWS), client.Each(have.infra, instanceOf)
-		have.instances, err = j.Account.InstancesByID(ctx, append(engine.Without(members, known), engine.Without(known, members)...))
+		ids, known := resource.MemberIDs(group.Value.AWS), client.Each(have.infra, instanceOf)
+		have.instances, err = j.Account.InstancesByID(ctx, append(engine.Without(ids, known), engine.Without(known, ids)...))
 	}
 	return []engine.Found[roster]{{ID: machineKind + "s", Value: have}}, err
 }
@@ -69,16 +66,12 @@ func (r machines) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[ro
 func (r machines) list(ctx context.Context) (roster, error) {
 	j := r.job
 	var infra infrav1.AWSMachineList
-	var core clusterv1.MachineList
-	scope := []kube.ListOption{kube.InNamespace(j.Namespace), kube.MatchingLabels{clusterv1.ClusterNameLabel: string(j.Name)}, kube.UnsafeDisableDeepCopy}
-	if err := errors.Join(j.kube.List(ctx, &infra, scope...), j.kube.List(ctx, &core, scope...)); err != nil {
-		return roster{}, inKubernetes(err)
+	err := j.kube.List(ctx, &infra, kube.InNamespace(j.Namespace), kube.MatchingLabels{clusterv1.ClusterNameLabel: string(j.Name)}, kube.UnsafeDisableDeepCopy)
+	if err != nil {
+		return roster{}, controller.Transient("list the AWSMachines", err)
 	}
-	owner := controller.OwnerName(j.obj, "MachinePool")
-	return roster{
-		infra: client.Where(infra.Items, func(m infrav1.AWSMachine) bool { return poolOf(&m) == j.obj.Name }),
-		core:  client.Where(core.Items, func(m clusterv1.Machine) bool { return owner != "" && controller.OwnerName(&m, "MachinePool") == owner }),
-	}, nil
+	core, err := members.MachinesOf(ctx, j.kube, j.obj)
+	return roster{infra: client.Where(infra.Items, func(m infrav1.AWSMachine) bool { return members.PoolOf(&m, kindName) == j.obj.Name }), core: core}, err
 }
 
 // Create is not reached: a pool that is not being deleted always has a roster.
@@ -88,21 +81,15 @@ func (r machines) Create(context.Context, engine.Self) (none engine.Found[roster
 
 func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engine.Change) {
 	j, group := r.job, r.group.Get().Value
-	if desired := aws.ToInt32(group.AWS.DesiredCapacity); j.owner.external && desired != j.owner.replicas {
-		changes = append(changes, engine.Updating(fmt.Sprintf("set the MachinePool's replicas to %d", desired), func(ctx context.Context) error {
-			scaled := j.core.DeepCopy()
-			scaled.Spec.Replicas = &desired
-			return inKubernetes(j.kube.Patch(ctx, scaled, kube.MergeFromWithOptions(j.core, kube.MergeFromWithOptimisticLock{})))
-		}))
-	}
-	members := resource.MemberIDs(group.AWS)
-	joined, unseen := r.joined(have.Value, members)
-	left, unlisted := r.left(have.Value, members)
+	changes = members.Following(j.kube, j.core, aws.ToInt32(group.AWS.DesiredCapacity))
+	ids := resource.MemberIDs(group.AWS)
+	joined, unseen := r.joined(have.Value, ids)
+	left, unlisted := r.left(have.Value, ids)
 	if len(joined) > 0 {
-		changes = append(changes, engine.Updating("create "+names(joined), func(ctx context.Context) error { return r.createAll(ctx, joined) }))
+		changes = append(changes, engine.Updating("create "+members.Names(joined), func(ctx context.Context) error { return members.CreateAll(ctx, r.job.kube, joined) }))
 	}
 	if len(left) > 0 {
-		changes = append(changes, engine.Updating("delete "+names(left), func(ctx context.Context) error { return r.deleteAll(ctx, left) }))
+		changes = append(changes, engine.Updating("delete "+members.Names(left), func(ctx context.Context) error { return members.DeleteAll(ctx, r.job.kube, left) }))
 	}
 	if unclear := append(unseen, unlisted...); len(unclear) > 0 {
 		changes = append(changes, engine.Updating("account for "+engine.Some(unclear)+" yet", func(context.Context) error {
@@ -113,8 +100,8 @@ func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engi
 }
 
 // joined returns the AWSMachines to create, and the new members that EC2 does not show yet.
-func (r machines) joined(have roster, members []string) (wanted []kube.Object, unseen []string) {
-	for _, id := range engine.Without(members, client.Each(have.infra, instanceOf)) {
+func (r machines) joined(have roster, ids []string) (wanted []kube.Object, unseen []string) {
+	for _, id := range engine.Without(ids, client.Each(have.infra, instanceOf)) {
 		if instance, seen := have.instances[id]; !seen {
 			unseen = append(unseen, id)
 		} else if isAlive(instance) {
@@ -126,12 +113,12 @@ func (r machines) joined(have roster, members []string) (wanted []kube.Object, u
 
 // left returns the objects to delete, and the instances that EC2 still counts to the group although its read lacks
 // them. That read may lag, and deleting their objects would terminate them.
-func (r machines) left(have roster, members []string) (doomed []kube.Object, unlisted []string) {
+func (r machines) left(have roster, ids []string) (doomed []kube.Object, unlisted []string) {
 	var gone []infrav1.AWSMachine
 	for _, m := range have.infra {
 		id := instanceOf(m)
 		switch instance := have.instances[id]; {
-		case slices.Contains(members, id):
+		case slices.Contains(ids, id):
 		case isActive(instance) && instance.Tags[groupTag] == r.group.Get().ID:
 			unlisted = append(unlisted, id)
 		default:
@@ -141,7 +128,7 @@ func (r machines) left(have roster, members []string) (doomed []kube.Object, unl
 	// A Machine outlives an AWSMachine that was deleted by hand.
 	orphans := client.Where(have.core, func(m clusterv1.Machine) bool {
 		id := convention.InstanceID(m.Spec.ProviderID)
-		return id != "" && !slices.Contains(members, id) &&
+		return id != "" && !slices.Contains(ids, id) &&
 			!slices.ContainsFunc(have.infra, func(infra infrav1.AWSMachine) bool { return infra.Name == m.Spec.InfrastructureRef.Name })
 	})
 	for _, m := range orphans {
@@ -152,51 +139,23 @@ func (r machines) left(have roster, members []string) (doomed []kube.Object, unl
 
 // handles returns what to delete for each AWSMachine: its Machine if it has one, so that its Node goes too.
 func (have roster) handles(infra []infrav1.AWSMachine) []kube.Object {
-	return client.Each(infra, func(m infrav1.AWSMachine) kube.Object {
-		if at := slices.IndexFunc(have.core, func(core clusterv1.Machine) bool { return core.Spec.InfrastructureRef.Name == m.Name }); at >= 0 {
-			return have.core[at].DeepCopy()
-		}
-		return m.DeepCopy()
-	})
+	return client.Each(infra, func(m infrav1.AWSMachine) kube.Object { return have.core.Handle(&m) })
 }
 
 func (r machines) Delete(ctx context.Context, _ engine.Self, have engine.Found[roster]) error {
 	doomed := have.Value.handles(have.Value.infra)
-	if err := r.deleteAll(ctx, doomed); err != nil {
+	if err := members.DeleteAll(ctx, r.job.kube, doomed); err != nil {
 		return err
 	}
-	return engine.Wait("waiting for the machines %s to go", names(doomed))
-}
-
-// createAll relies on the names: they follow from the instances, so a stale cache cannot make an object twice.
-func (r machines) createAll(ctx context.Context, objects []kube.Object) (err error) {
-	for _, obj := range objects {
-		err = errors.Join(err, kube.IgnoreAlreadyExists(r.job.kube.Create(ctx, obj)))
-	}
-	return inKubernetes(err)
-}
-
-func (r machines) deleteAll(ctx context.Context, objects []kube.Object) (err error) {
-	for _, obj := range objects {
-		if !controller.Deleting(obj) {
-			err = errors.Join(err, kube.IgnoreNotFound(r.job.kube.Delete(ctx, obj)))
-		}
-	}
-	return inKubernetes(err)
+	return engine.Wait("waiting for the machines %s to go", members.Names(doomed))
 }
 
 func (r machines) machineFor(instance client.Instance) *infrav1.AWSMachine {
 	j := r.job
-	labels := map[string]string{clusterv1.ClusterNameLabel: string(j.Name), clusterv1.MachinePoolNameLabel: format.MustFormatValue(j.core.Name)}
-	if filter, ok := j.obj.Labels[clusterv1.WatchLabel]; ok {
-		labels[clusterv1.WatchLabel] = filter
-	}
-	return &infrav1.AWSMachine{Spec: specOf(instance.AWS), ObjectMeta: metav1.ObjectMeta{
-		Namespace: j.Namespace, Name: shorten(j.obj.Name, validation.LabelValueMaxLength-len(instance.ID)-1) + "-" + instance.ID, Labels: labels,
-		Annotations: map[string]string{groupAnnotation: r.group.Get().ID},
-		// The controller's place among the owners is for the Machine.
-		OwnerReferences: []metav1.OwnerReference{{APIVersion: infrav1.GroupVersion.String(), Kind: kindName, Name: j.obj.Name, UID: j.obj.UID}},
-	}}
+	name := shorten(j.obj.Name, validation.LabelValueMaxLength-len(instance.ID)-1) + "-" + instance.ID
+	meta := members.Meta(name, j.obj, infrav1.GroupVersion.WithKind(kindName), j.core)
+	meta.Annotations = map[string]string{groupAnnotation: r.group.Get().ID}
+	return &infrav1.AWSMachine{ObjectMeta: meta, Spec: specOf(instance.AWS)}
 }
 
 func specOf(i types.Instance) infrav1.AWSMachineSpec {
@@ -215,15 +174,4 @@ func specOf(i types.Instance) infrav1.AWSMachineSpec {
 	}
 	spec.InstanceMetadataOptions = resource.Recast[*infrav1.InstanceMetadataOptions](i.MetadataOptions)
 	return spec
-}
-
-func names(objects []kube.Object) string {
-	return engine.Some(client.Each(objects, kube.Object.GetName))
-}
-
-func inKubernetes(err error) error {
-	if err == nil {
-		return nil
-	}
-	return &engine.Error{Class: engine.Transient, Err: err}
 }

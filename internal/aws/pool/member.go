@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
@@ -15,6 +14,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/lookup"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/controller/members"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -30,7 +30,7 @@ const (
 func WithMembers(kind controller.Kind[*infrav1.AWSMachine], accounts identity.Accounts) controller.Kind[*infrav1.AWSMachine] {
 	ordinary := kind.Begin
 	kind.Begin = func(ctx context.Context, obj *infrav1.AWSMachine, ledger *engine.Ledger) (controller.Job, error) {
-		if poolOf(obj) == "" {
+		if members.PoolOf(obj, kindName) == "" {
 			return ordinary(ctx, obj, ledger)
 		}
 		home, err := launch.FindHome(ctx, accounts, obj.Namespace, obj.Labels[clusterv1.ClusterNameLabel], ledger)
@@ -40,16 +40,6 @@ func WithMembers(kind controller.Kind[*infrav1.AWSMachine], accounts identity.Ac
 		return &member{Home: home, obj: obj, id: instanceOf(*obj), group: obj.Annotations[groupAnnotation]}, nil
 	}
 	return kind
-}
-
-// poolOf returns the name of the AWSMachinePool that an AWSMachine belongs to, or nothing.
-func poolOf(machine metav1.Object) string {
-	for _, owner := range machine.GetOwnerReferences() {
-		if owner.Kind == kindName {
-			return owner.Name
-		}
-	}
-	return ""
 }
 
 func isAlive(instance client.Instance) bool {

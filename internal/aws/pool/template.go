@@ -20,7 +20,7 @@ func (j *job) drawData(boot engine.Ref[resource.Boot], subnets engine.Ref[[]laun
 	t := j.spec.AWSLaunchTemplate
 	image := engine.Lookup(j.graph, "image-lookup", templateTopic, func(ctx context.Context) (launch.Image, error) {
 		return j.Image(ctx, launch.ImageSpec{
-			ID: t.AMI.ID, Version: j.owner.version, InstanceType: j.instanceTypes()[0], Root: t.RootVolume,
+			ID: t.AMI.ID, Version: j.owner.Version, InstanceType: j.instanceTypes()[0], Root: t.RootVolume,
 			Search: lookup.ImageSearch{Format: t.ImageLookupFormat, Owner: t.ImageLookupOrg, BaseOS: t.ImageLookupBaseOS, Tags: t.ImageLookupTags},
 		})
 	})

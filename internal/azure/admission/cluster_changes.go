@@ -56,6 +56,7 @@ func checkLoadBalancerChanges(r *admit.Report, was, spec *infrav1.NetworkSpec) {
 			"availabilityZones":    !sameSet(old.AvailabilityZones, lb.AvailabilityZones),
 		})
 		r.ForbidIf(changedOnceSet(privateIP(old), privateIP(lb)), networkPath.Child("apiServerLB", "frontendIPs"), "the privateIP "+clusterIsFixed)
+		r.ForbidIf(changedOnceSet(publicIPName(old), publicIPName(lb)), networkPath.Child("apiServerLB", "frontendIPs"), "the name of the publicIP "+clusterIsFixed)
 	}
 	if old, lb := was.NodeOutboundLB, spec.NodeOutboundLB; old != nil && lb != nil {
 		r.ForbidAll(networkPath.Child("nodeOutboundLB"), clusterIsFixed, admit.FieldSet{
@@ -64,6 +65,16 @@ func checkLoadBalancerChanges(r *admit.Report, was, spec *infrav1.NetworkSpec) {
 		})
 	}
 	r.ForbidIf(!same(was.ControlPlaneOutboundLB, spec.ControlPlaneOutboundLB), networkPath.Child("controlPlaneOutboundLB"), clusterIsFixed)
+}
+
+// publicIPName is that of the address behind the cluster's endpoint.
+func publicIPName(lb *infrav1.LoadBalancerSpec) string {
+	for _, frontend := range lb.FrontendIPs {
+		if frontend.PublicIP != nil {
+			return frontend.PublicIP.Name
+		}
+	}
+	return ""
 }
 
 func privateIP(lb *infrav1.LoadBalancerSpec) string {

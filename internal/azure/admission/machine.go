@@ -4,6 +4,7 @@ import (
 	"net/netip"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/admit"
@@ -24,6 +25,8 @@ var Machine = admit.Kind[*infrav1.AzureMachine]{
 	},
 	Rules: func(r *admit.Report, obj *infrav1.AzureMachine) {
 		checkMachine(r, specPath, &obj.Spec, checkOwnRoleName)
+		_, controlPlane := obj.Labels[clusterv1.MachineControlPlaneLabel]
+		r.WarnIf(controlPlane && obj.Spec.AllocatePublicIP, specPath.Child("allocatePublicIP"), "a control plane machine's address is made but not attached; remove the field")
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AzureMachine) { checkMachineChange(r, &old.Spec, &obj.Spec) },
 }

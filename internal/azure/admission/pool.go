@@ -52,6 +52,9 @@ func checkPool(r *admit.Report, obj *infrav1.AzureMachinePool) {
 	checkTags(r, specPath.Child("additionalTags"), spec.AdditionalTags)
 	checkRange(r, templatePath.Child("terminateNotificationTimeout"), spec.Template.TerminateNotificationTimeout, 5, 15)
 	checkRange(r, specPath.Child("platformFaultDomainCount"), spec.PlatformFaultDomainCount, 1, 5)
+	r.WarnIf(spec.OrchestrationMode == infrav1.FlexibleOrchestrationMode && spec.Identity == infrav1.VMIdentitySystemAssigned, specPath.Child("identity"),
+		"Azure gives a Flexible scale set no system-assigned identity; use UserAssigned")
+	r.WarnIf(value(spec.ZoneBalance), specPath.Child("zoneBalance"), "it counts only if the MachinePool has two or more failureDomains")
 
 	path, pace := specPath.Child("strategy", "rollingUpdate"), value(spec.Strategy.RollingUpdate)
 	noSurge := checkShare(r, path.Child("maxSurge"), cmp.Or(pace.MaxSurge, new(intstr.FromInt32(1))))
@@ -80,6 +83,7 @@ func checkPoolChange(r *admit.Report, old, obj *infrav1.AzureMachinePool) {
 			"location":                 !strings.EqualFold(was.Location, spec.Location),
 			"orchestrationMode":        was.OrchestrationMode != spec.OrchestrationMode,
 			"platformFaultDomainCount": !same(was.PlatformFaultDomainCount, spec.PlatformFaultDomainCount),
+			"template.spotVMOptions":   (was.Template.SpotVMOptions == nil) != (spec.Template.SpotVMOptions == nil),
 			"template.osDisk.osType":   !strings.EqualFold(was.Template.OSDisk.OSType, spec.Template.OSDisk.OSType),
 		})
 	}

@@ -54,9 +54,8 @@ type blueprint struct {
 
 	groupID, networkGroupID, networkID string
 	turn                               *resource.Turn
-	// drawn holds the resources by their IDs in lower case, and root is what they all need.
+	// drawn holds the resources by their IDs in lower case.
 	drawn map[string]engine.Dependency
-	root  engine.Ref[string]
 
 	network        node[armnetwork.VirtualNetwork]
 	subnets        map[string]node[armnetwork.Subnet]
@@ -97,13 +96,13 @@ func (b *blueprint) draw() {
 	b.drawDNS()
 	b.drawPrivateEndpoints()
 	b.drawBastion()
-	b.whole = b.root.After(b.Everything())
+	b.whole = engine.Known("").After(b.Everything())
 	engine.Lookup(b.Graph, "endpoint", string(wholeTopic), b.awaitEndpoint, b.whole)
 }
 
 func (b *blueprint) drawGroup(id string, after ...engine.Dependency) {
 	base := b.base(id, infrav1.CommonRole)
-	base.Borrow, base.After = true, append(after, b.root)
+	base.Borrow, base.After = true, after
 	add(b, sortGroup, groupTopic, id, resource.Group(base))
 }
 
@@ -145,7 +144,7 @@ func (b *blueprint) isDoomed(id string) bool {
 // base returns what a resource starts from. It comes after the groups, and those of the given resources that are drawn.
 func (b *blueprint) base(id, role string, after ...string) resource.Base {
 	base := resource.Base{
-		Subscription: b.subscription, ID: id, Location: b.spec.Location, After: []engine.Dependency{b.root},
+		Subscription: b.subscription, ID: id, Location: b.spec.Location,
 		Tags: b.name.Tags(role, client.NameOf(id), client.Tags(b.spec.AdditionalTags)),
 	}
 	for _, needed := range append(after, b.groupID, b.networkGroupID) {

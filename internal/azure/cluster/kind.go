@@ -141,10 +141,10 @@ func within(id, group string) bool {
 
 func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
 	b := newBlueprint(j, ledger)
-	if b.deleting {
-		b.drawHold(func(ctx context.Context) error { return j.subscriptions.Release(ctx, j.obj, j.place) })
-	} else if err := j.subscriptions.Hold(ctx, j.obj, j.place); err != nil {
-		return nil, err
+	if !b.deleting {
+		if err := j.subscriptions.Hold(ctx, j.obj, j.place); err != nil {
+			return nil, err
+		}
 	}
 	if err := b.survey(ctx); err != nil {
 		return nil, err
@@ -159,6 +159,9 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 	j.built = b
 	return b.Graph, nil
 }
+
+// Part lets go of the identity last: a cluster that outlived it could not finish its deletion.
+func (j *job) Part(ctx context.Context) error { return j.subscriptions.Release(ctx, j.obj, j.place) }
 
 // apiServerPort is the port on the control plane's machines.
 func (j *job) apiServerPort() int32 {

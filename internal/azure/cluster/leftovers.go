@@ -29,6 +29,7 @@ var leftoverSorts = []struct {
 	topic capi.ConditionType
 	fate  fate
 }{
+	{sortGroup, groupTopic, withTheCluster},
 	{sortAddress, addressTopic, onceUnattached},
 	{sortGateway, gatewayTopic, onceUnattached},
 	{sortSecurityGroup, rulesTopic, onceUnattached},
@@ -80,14 +81,18 @@ func (b *blueprint) drawPruned(ctx context.Context, key string, topic capi.Condi
 // drawRemnant deletes a leftover with the cluster, inherited or not. It goes before all that it may use.
 func (b *blueprint) drawRemnant(key, sort string, topic capi.ConditionType, fate fate) {
 	remnant := resource.Leftover(b.subscription, b.ledger.Resources[key], b.Everything())
-	if remnant.ID == "" || b.isDoomed(remnant.ID) {
+	if remnant.ID == "" || b.isDoomed(remnant.ID) || within(b.networkID, remnant.ID) {
 		return
+	}
+	inNetwork := within(remnant.ID, b.networkID)
+	if b.ledger.Resources[key].Inherited && !inNetwork && (sort == sortSubnet || sort == sortPeering) {
+		return // It is in a network that the cluster has left, and perhaps may no longer read.
 	}
 	if fate == onceUnattached { // What the spec names may still refer to it, and so must not wait for it.
 		remnant.After = b.base(remnant.ID, "").After
 	}
 	remnant.Unwanted, remnant.Borrow = false, true
-	remnant.Presumed = b.ownsNetwork && (sort == sortSubnet || sort == sortPeering)
+	remnant.Presumed = b.ownsNetwork && inNetwork && (sort == sortSubnet || sort == sortPeering)
 	if sort == sortSubnet {
 		engine.Add(b.Graph, key, string(topic), resource.InTurn[client.Opaque]{Managed: remnant, Turn: b.turn})
 	} else {

@@ -97,7 +97,8 @@ func (s Size) offeredIn(zone string) bool {
 func (s Size) hasUltraIn(zone string) bool {
 	for _, location := range s.sku.LocationInfo {
 		for _, details := range location.ZoneDetails {
-			if lists(details.Name, zone) && strings.EqualFold(capability(details.Capabilities, "UltraSSDAvailable"), "True") {
+			// ARM spells the zones' key with a capital, which the SDK does not decode. Azure then has the last word.
+			if (len(details.Name) == 0 || lists(details.Name, zone)) && strings.EqualFold(capability(details.Capabilities, "UltraSSDAvailable"), "True") {
 				return true
 			}
 		}

@@ -55,6 +55,9 @@ type Managed[T any] struct {
 	// recorded ones; Self.Dropped has tag keys among them, which start with "tag:".
 	Marks []string
 	Memo  string
+	// Target, if set, returns where a link leads and where it should. Networks in different groups may share a name,
+	// and so may the links to them.
+	Target func(have T) (actual, wanted string)
 	// NoRetry leaves a failed resource as it is. Otherwise it is written again.
 	NoRetry bool
 }
@@ -68,6 +71,9 @@ func (r Managed[T]) Traits() engine.Traits {
 		Marks: slices.Concat(r.Marks, r.Tags.marks()), Memo: r.Memo,
 	}
 }
+
+// Made reports whether a record shows a create that took effect, or may have. One that was refused does not count.
+func Made(record engine.Record) bool { return record.Open || !record.Created.IsZero() }
 
 // RecordedID returns the ID of the resource that a record stands for, if one may exist.
 func RecordedID(record engine.Record) string {
@@ -87,6 +93,11 @@ func (r Managed[T]) Observe(ctx context.Context, self engine.Self) ([]engine.Fou
 	if item == nil || err != nil {
 		return nil, err
 	}
+	if r.Target != nil {
+		if actual, wanted := r.Target(item.Model); actual != "" && !client.Same(actual, wanted) {
+			return nil, engine.Block(engine.ReasonClaimed, "%s leads to %s, and not to %s; remove it, or give the network another name", id, actual, wanted)
+		}
+	}
 	ours := r.owns(self, item.Head)
 	if !ours && !r.Borrow && !r.Unwanted {
 		return nil, r.inTheWay(item.Head)
@@ -104,7 +115,7 @@ func (r Managed[T]) Observe(ctx context.Context, self engine.Self) ([]engine.Fou
 func (r Managed[T]) found(self engine.Self, id string, seen Seen[T]) engine.Found[Seen[T]] {
 	found := engine.Found[Seen[T]]{ID: id, State: seen.State, Value: seen, Inherited: claimIn(seen.Tags) != self.Claim}
 	if r.Untagged || r.Tags.Shared {
-		found.Inherited = self.Attempt == 0
+		found.Inherited = !Made(self.Record)
 	}
 	switch {
 	case seen.Deleting():

@@ -1,8 +1,6 @@
 package resource
 
 import (
-	"fmt"
-
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v4"
 
 	"github.com/capstan-infra/capstan/internal/azure/client"
@@ -20,13 +18,11 @@ func (p Peering) Resource(base Base, turn *Turn) InTurn[armnetwork.VirtualNetwor
 	return InTurn[armnetwork.VirtualNetworkPeering]{Turn: turn, Managed: Managed[armnetwork.VirtualNetworkPeering]{
 		Base: base, Table: base.Subscription.Peerings, Untagged: true,
 		New: mergedInto(armnetwork.VirtualNetworkPeering{}, p.merge), Merge: p.merge, Memo: engine.Digest(p),
+		Target: func(have armnetwork.VirtualNetworkPeering) (string, string) { return RemoteOf(have), p.Remote },
 	}}
 }
 
 func (p Peering) merge(self engine.Self, have *armnetwork.VirtualNetworkPeering) error {
-	if remote := RemoteOf(*have); remote != "" && !client.Same(remote, p.Remote) {
-		return fmt.Errorf("it leads to %s, and not to %s; delete it", remote, p.Remote)
-	}
 	if !binding(self, engine.Digest(p)) {
 		return nil
 	}

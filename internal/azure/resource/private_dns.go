@@ -27,6 +27,9 @@ func DNSZone(base Base) Managed[armprivatedns.PrivateZone] {
 func DNSLink(base Base, network string) Managed[armprivatedns.VirtualNetworkLink] {
 	return Managed[armprivatedns.VirtualNetworkLink]{
 		Base: base, Table: base.Subscription.DNSLinks,
+		Target: func(have armprivatedns.VirtualNetworkLink) (string, string) {
+			return client.Value(client.Value(client.Value(have.Properties).VirtualNetwork).ID), network
+		},
 		New: fixedModel(armprivatedns.VirtualNetworkLink{Location: new(dnsLocation), Properties: &armprivatedns.VirtualNetworkLinkProperties{
 			RegistrationEnabled: new(false), VirtualNetwork: &armprivatedns.SubResource{ID: &network},
 		}}),

@@ -72,10 +72,10 @@ func (r RoleAssignment) Observe(ctx context.Context, self engine.Self) ([]engine
 		case grant == nil:
 			continue
 		}
-		if err := r.checkHolder(ctx, id, *grant); err != nil {
+		if err := r.checkHolder(ctx, self, id, *grant); err != nil {
 			return nil, err
 		}
-		return []engine.Found[Grant]{{ID: id, Value: *grant, Inherited: self.Attempt == 0}}, nil
+		return []engine.Found[Grant]{{ID: id, Value: *grant, Inherited: !Made(self.Record)}}, nil
 	}
 	return nil, nil
 }
@@ -91,7 +91,7 @@ func (r RoleAssignment) read(ctx context.Context, id string) (*Grant, error) {
 		return nil, err
 	}
 	same, err := table.Select(ctx, r.collection(), func(h client.Head) bool {
-		if !client.Same(h.ID, r.collection()+"/"+h.Name) || client.Same(h.ID, id) {
+		if !client.Same(h.ID, r.collection()+"/"+h.Name) || client.Same(h.Name, client.NameOf(id)) {
 			return false
 		}
 		other, _ := client.Decode[armauthorization.RoleAssignment](h) // One that is damaged grants nothing.
@@ -105,7 +105,7 @@ func (r RoleAssignment) read(ctx context.Context, id string) (*Grant, error) {
 }
 
 // checkHolder refuses an assignment whose principal is another's and alive, as after a manifest was copied.
-func (r RoleAssignment) checkHolder(ctx context.Context, id string, grant Grant) error {
+func (r RoleAssignment) checkHolder(ctx context.Context, self engine.Self, id string, grant Grant) error {
 	if client.Same(grant.Principal, r.Principal.Get()) {
 		return nil
 	}
@@ -119,6 +119,11 @@ func (r RoleAssignment) checkHolder(ctx context.Context, id string, grant Grant)
 		})
 		if err != nil && !engine.HasReason(err, client.ReasonPermission) {
 			return err
+		}
+		// Its holder may live where we cannot look.
+		hidden := err != nil || !strings.HasPrefix(strings.ToLower(id), "/subscriptions/"+strings.ToLower(s.ID)+"/")
+		if hidden && !self.Seen && !Made(self.Record) {
+			return engine.Block(engine.ReasonClaimed, "%s names another principal; delete it if that one is gone, or choose another systemAssignedIdentityRole.name", id)
 		}
 		if len(holders) > 0 {
 			return engine.Block(engine.ReasonClaimed, "%s serves %s; each machine and pool needs a systemAssignedIdentityRole.name of its own", id, holders[0].ID)

@@ -19,8 +19,10 @@ const (
 	// Owned is the value of the tag by which CAPZ knows its own.
 	Owned = "owned"
 
-	tagMark     = "tag:"
-	maxTagValue = 256
+	// inheritedMark starts the key of what CAPZ made, so that a rebuilt ledger still holds back the edits that it ignored.
+	inheritedMark = "~"
+	tagMark       = "tag:"
+	maxTagValue   = 256
 )
 
 // Tags are the wanted tags of a resource. Tags that others put on it stay.
@@ -53,12 +55,19 @@ func claimIn(tags client.Tags) string {
 	return claim
 }
 
+func claimTag(self engine.Self) string {
+	if self.Inherited {
+		return self.Claim + "/" + inheritedMark + self.Key
+	}
+	return self.Claim + "/" + self.Key
+}
+
 // IsClaimed reports whether a resource carries any object's claim.
 func IsClaimed(tags client.Tags) bool { return claimIn(tags) != "" }
 
 func (r Managed[T]) owns(self engine.Self, have client.Head) bool {
 	if r.Untagged {
-		return r.Presumed || self.Attempt > 0
+		return r.Presumed || Made(self.Record)
 	}
 	if claim := claimIn(have.Tags); claim != "" {
 		return claim == self.Claim
@@ -84,7 +93,7 @@ func (r Managed[T]) wantedTags(self engine.Self) client.Tags {
 	}
 	tags := r.Tags.All.With()
 	if !r.Tags.Shared {
-		tags[OwnerTag], tags[ClaimTag] = engine.Fit(self.Owner, maxTagValue), engine.Fit(self.Claim+"/"+self.Key, maxTagValue)
+		tags[OwnerTag], tags[ClaimTag] = engine.Fit(self.Owner, maxTagValue), engine.Fit(claimTag(self), maxTagValue)
 	}
 	if !strings.Contains(strings.ToLower(r.ID), "/privatednszones/") {
 		return tags
@@ -144,7 +153,8 @@ func Traces(ctx context.Context, s *client.Subscription, owner string, collectio
 		}
 		for _, item := range items {
 			if claim, key, _ := strings.Cut(ownTag(item.Tags, ClaimTag), "/"); key != "" {
-				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID})
+				key, inherited := strings.CutPrefix(key, inheritedMark)
+				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID, Inherited: inherited})
 			}
 		}
 	}

@@ -33,6 +33,7 @@ func NewVM(base Base, model func(context.Context) (armcompute.VirtualMachine, er
 
 // Observe asks a failed VM for the cause, if the operation that failed is not known.
 func (r VM) Observe(ctx context.Context, self engine.Self) ([]engine.Found[SeenVM], error) {
+	self.Ready = self.Ready || r.MustExist != "" // One that has served is marked failed over a mere extension or disk.
 	all, err := r.Managed.Observe(ctx, self)
 	for i, vm := range all {
 		if vm.Phase == engine.Stalled && vm.State == vm.Value.State {

@@ -121,6 +121,8 @@ func checkOrchestration(set *armcompute.VirtualMachineScaleSet) error {
 		return required("upgradePolicy.mode")
 	case flexible(set) && p.PlatformFaultDomainCount == nil:
 		return required("platformFaultDomainCount")
+	case flexible(set) && strings.Contains(string(value(value(set.Identity).Type)), "SystemAssigned"):
+		return badParameter("identity.type", "the Flexible mode allows UserAssigned and None")
 	case flexible(set) && value(p.Overprovision):
 		return badParameter("overprovision", "it is not allowed in the Flexible mode")
 	case profile != nil && flexible(set) != (value(profile.NetworkProfile).NetworkAPIVersion != nil):

@@ -86,7 +86,7 @@ func scale(c *call, id resourceID, set *armcompute.VirtualMachineScaleSet) error
 			models[member.Notes.Model] = true
 		}
 	}
-	if len(models) > maxModels {
+	if len(models) > maxModels && !flexible(set) {
 		return invalid("BadRequest", "Virtual Machine Scale Set '%s' has reached its limit of %d models that may be referenced by its VMs. "+
 			"Upgrade or delete the VMs of older models.", id.name(), maxModels)
 	}
