@@ -223,7 +223,10 @@ func TestAPoolsRoleFollowsAScaleSetThatIsMadeAgain(t *testing.T) {
 	w.Start()
 	p.rolled(before)
 	second := *p.set().Identity.PrincipalID
-	harness.Equal(w, "a new principal, which has the role", []bool{second != first, *grant().PrincipalID == second}, []bool{true, true})
+	w.Eventually("a new principal has the role", func() bool {
+		now, err := w.RoleAssignments.Get(w.Context(), scope, name, nil)
+		return err == nil && second != first && *now.Properties.PrincipalID == second
+	})
 	harness.Equal(w, "instances made", len(p.made), 4)
 	p.remove()
 	harness.Equal(w, "role assignments", w.Names("roleAssignments"), nil)
@@ -246,10 +249,13 @@ func TestAPoolAsCAPZLeftItGetsOnlyOurTags(t *testing.T) {
 	azurecloud.Done(w.ScaleSets.BeginCreateOrUpdate(w.Context(), first.group, "workers", set, nil))(w)
 	left := first.members()
 	for _, m := range left {
-		w.Patch(&m, `metadata: {finalizers: null}`)
+		m.Finalizers = nil
+		w.Check(harness.Kube.Update(w.Context(), &m))
 		w.Check(harness.Kube.Delete(w.Context(), &m))
 	}
-	p := c.draftPool("inherited", `{providerID: "`+first.Obj.Spec.ProviderID+`", providerIDList: `+string(engine.Choose(first.Obj.Spec.ProviderIDList))+`,
+	providerID := strings.Replace(first.Obj.Spec.ProviderID, "resourceGroups", "resourcegroups", 1)
+	outdated := append(first.Obj.Spec.ProviderIDList, providerID+"/virtualMachines/7")
+	p := c.draftPool("inherited", `{providerID: "`+providerID+`", providerIDList: `+string(engine.Choose(outdated))+`,
 		template: {vmSize: `+largerSize+`, osDisk: {diskSizeGB: 64}, subnetName: demo-node-subnet, acceleratedNetworking: false}}`)
 	first.Patch(`metadata: {finalizers: null}`)
 	first.Remove()
@@ -268,6 +274,7 @@ func TestAPoolAsCAPZLeftItGetsOnlyOurTags(t *testing.T) {
 	w.resync()
 	harness.Equal(w, "the writes", harness.Each(since().Writes(), func(line string) bool { return strings.HasPrefix(line, "PATCH tags") }), []bool{true})
 	harness.Equal(w, "the members", p.memberNames(), []string{"old-0", "old-1"})
+	harness.Equal(w, "the provider ID, which stays as it was spelled", p.Obj.Spec.ProviderID, providerID)
 
 	p.scale("3")
 	harness.Equal(w, "the disk, and whether the data is new", fmt.Sprint(*p.profile().StorageProfile.OSDisk.DiskSizeGB, p.set().Tags["capz-custom-data-hash"] != nil), "128 true")

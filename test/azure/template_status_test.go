@@ -53,6 +53,7 @@ func TestATemplateDescribesItsNode(t *testing.T) {
 	w.Create(labelled.Obj)
 	labelled.AwaitFalse(infrav1.ReadyCondition, infrav1.WaitingForClusterInfrastructureReason, "demo")
 	ofAClass := w.draftTemplate("of-a-class", "")
+	harness.Overlay(w, &ofAClass.Obj.Spec.Template, `metadata: {labels: {team: blue}, annotations: {note: kept}}`)
 	w.Create(ofAClass.Obj)
 
 	since := w.Record()
@@ -60,13 +61,15 @@ func TestATemplateDescribesItsNode(t *testing.T) {
 	for template, want := range map[*machineTemplate]string{
 		labelled: "linux/arm64 cpu=2 memory=8Gi",
 		c.template("windows", `osDisk: {osType: Windows}`): "windows/amd64 cpu=2 memory=8Gi",
-		c.template("fraction", `vmSize: Standard_DS1_v2`):         "linux/amd64 cpu=1 memory=3584Mi",
+		c.template("fraction", `vmSize: Standard_DS1_v2`):  "linux/amd64 cpu=1 memory=3584Mi",
 	} {
 		harness.Equal(w, "the node of "+template.Obj.Name, template.node(), want)
 		harness.Equal(w, "its conditions", template.Conditions(), []string{"Paused=False"})
 	}
 	c.template("unknown", `vmSize: Standard_Z9`).AwaitFalse(infrav1.ReadyCondition, "CapacityUnknown", "vmSize", "Standard_Z9", location)
 	ofAClass.Refresh()
+	forClones := ofAClass.Obj.Spec.Template.ObjectMeta
+	harness.Equal(w, "what Cluster API copies to a clone", forClones.Labels["team"]+" "+forClones.Annotations["note"], "blue kept")
 	harness.Equal(w, "the status of a template without a cluster", ofAClass.Obj.Status, infrav1.AzureMachineTemplateStatus{})
 	harness.Equal(w, "listings of sizes", len(harness.Where(since(), func(c sandbox.Call) bool { return !c.Query.Has("$skiptoken") })), 1)
 }

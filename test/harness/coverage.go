@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"flag"
@@ -46,7 +47,8 @@ func (r *fieldRecorder) Create(ctx context.Context, obj client.Object, opts ...c
 	sent := r.valuesIn(obj, encode(obj))
 	if _, verbatim := obj.(runtime.Unstructured); !verbatim {
 		// Encoding a struct spells out zeros that nobody chose.
-		sent = slices.DeleteFunc(sent, func(v shownValue) bool { return reflect.ValueOf(v.value).IsZero() })
+		unchosen := r.valuesIn(obj, withoutOptionalFalse(obj))
+		sent = slices.DeleteFunc(sent, func(v shownValue) bool { return reflect.ValueOf(v.value).IsZero() && slices.Contains(unchosen, v) })
 	}
 	err := r.Client.Create(ctx, obj, opts...)
 	if err == nil && !slices.Contains(new(client.CreateOptions).ApplyOptions(opts).DryRun, metav1.DryRunAll) {
@@ -96,6 +98,13 @@ func (r *fieldRecorder) valuesIn(obj client.Object, document []byte) (values []s
 		})
 	}
 	return values
+}
+
+// withoutOptionalFalse encodes obj as if no pointer to false had been set.
+func withoutOptionalFalse(obj client.Object) []byte {
+	bare := obj.DeepCopyObject().(client.Object)
+	utilruntime.Must(json.Unmarshal(bytes.ReplaceAll(encode(obj), []byte(`":false`), []byte(`":null`)), bare))
+	return encode(bare)
 }
 
 func encode(obj client.Object) []byte {
