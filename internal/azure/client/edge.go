@@ -3,12 +3,14 @@ package client
 import (
 	"bytes"
 	"context"
+	"encoding/json"
 	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/Azure/azure-sdk-for-go/sdk/azcore/policy"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
 	"github.com/Azure/azure-sdk-for-go/sdk/azcore/streaming"
 	"github.com/prometheus/client_golang/prometheus"
@@ -32,13 +34,34 @@ type request struct {
 	header [2]string
 }
 
+// answer is a reply that has been read to its end.
+type answer struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+func (a *answer) decode(into any) error {
+	return json.Unmarshal(bytes.TrimPrefix(a.body, []byte("\ufeff")), into)
+}
+
+func (s *Subscription) exchange(call *policy.Request) (*answer, error) {
+	reply, err := s.arm.Pipeline().Do(call)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = reply.Body.Close() }()
+	body, err := runtime.Payload(reply)
+	return &answer{reply.StatusCode, reply.Header, body}, err
+}
+
 func (s *Subscription) url(resource string, query url.Values) string {
 	path := url.URL{Path: resource, RawQuery: strings.ReplaceAll(query.Encode(), "+", "%20")}
 	return strings.TrimSuffix(s.arm.Endpoint(), "/") + path.String()
 }
 
 // send is the one way to ARM: it paces, counts and classifies a call. Repeating it is for the engine to decide.
-func (s *Subscription) send(ctx context.Context, r request) (*http.Response, error) {
+func (s *Subscription) send(ctx context.Context, r request) (*answer, error) {
 	ctx, cancel := context.WithTimeout(ctx, tryTimeout)
 	defer cancel()
 	call, err := runtime.NewRequest(ctx, r.method, r.url)
@@ -61,12 +84,12 @@ func (s *Subscription) send(ctx context.Context, r request) (*http.Response, err
 	if err := allowance.take(ctx); err != nil {
 		return nil, err
 	}
-	reply, err := s.arm.Pipeline().Do(call)
+	reply, err := s.exchange(call)
 	if err != nil {
 		return nil, unanswered(r.method, err)
 	}
-	requests.WithLabelValues(engine.Caller(ctx), r.method, to.kind, strconv.Itoa(reply.StatusCode)).Inc()
-	if reply.StatusCode < http.StatusMultipleChoices {
+	requests.WithLabelValues(engine.Caller(ctx), r.method, to.kind, strconv.Itoa(reply.status)).Inc()
+	if reply.status < http.StatusMultipleChoices {
 		allowance.buckets.Recover()
 		return reply, nil
 	}
@@ -90,7 +113,7 @@ func (s *Subscription) checkTarget(target *url.URL) error {
 }
 
 // retryAfter returns zero if a reply names no time.
-func retryAfter(reply *http.Response) time.Duration {
-	seconds, _ := strconv.Atoi(reply.Header.Get("Retry-After"))
+func retryAfter(reply *answer) time.Duration {
+	seconds, _ := strconv.Atoi(reply.header.Get("Retry-After"))
 	return time.Duration(max(seconds, 0)) * time.Second
 }

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
-
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -90,11 +88,11 @@ func (f fault) classify(status int, write bool) *engine.Error {
 	}
 }
 
-func refused(method string, reply *http.Response) *engine.Error {
+func refused(method string, reply *answer) *engine.Error {
 	var body struct{ Error fault }
-	_ = runtime.UnmarshalAsJSON(reply, &body) // A proxy's answer may be no JSON.
-	body.Error.Code = cmp.Or(body.Error.Code, reply.Header.Get("x-ms-error-code"), http.StatusText(reply.StatusCode))
-	failure := body.Error.classify(reply.StatusCode, method != http.MethodGet)
+	_ = reply.decode(&body) // A proxy's answer may be no JSON.
+	body.Error.Code = cmp.Or(body.Error.Code, reply.header.Get("x-ms-error-code"), http.StatusText(reply.status))
+	failure := body.Error.classify(reply.status, method != http.MethodGet)
 	return failure.For(cmp.Or(retryAfter(reply), failure.After))
 }
 

@@ -8,8 +8,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
-
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -36,11 +34,11 @@ type operation struct {
 	failure error
 }
 
-func operationOf(reply *http.Response) string {
-	if reply.StatusCode == http.StatusAccepted {
-		return cmp.Or(reply.Header.Get("Azure-AsyncOperation"), reply.Header.Get("Location"))
+func operationOf(reply *answer) string {
+	if reply.status == http.StatusAccepted {
+		return cmp.Or(reply.header.Get("Azure-AsyncOperation"), reply.header.Get("Location"))
 	}
-	return reply.Header.Get("Azure-AsyncOperation")
+	return reply.header.Get("Azure-AsyncOperation")
 }
 
 func (o *operations) of(id string) *operation {
@@ -67,7 +65,7 @@ func (o *operations) remember(id string, op *operation) {
 }
 
 // write sends a write, unless one like it is still under way or has just failed.
-func (s *Subscription) write(ctx context.Context, id string, r request) (*http.Response, error) {
+func (s *Subscription) write(ctx context.Context, id string, r request) (*answer, error) {
 	if last := s.operations.of(id); last != nil && (last.method == http.MethodDelete) == (r.method == http.MethodDelete) {
 		if err := s.holdBack(ctx, id, last); err != nil {
 			return nil, err
@@ -128,9 +126,9 @@ func (s *Subscription) ask(ctx context.Context, op *operation) error {
 	case err != nil: // An operation that is polled at its Location fails like a call.
 		op.finished, op.failure = true, err
 	default:
-		_ = runtime.UnmarshalAsJSON(reply, &result) // A Location's answer may have no body.
+		_ = reply.decode(&result) // A Location's answer may have no body.
 		state := Head{State: result.Status}
-		op.finished, op.due = reply.StatusCode != http.StatusAccepted && !state.Busy(), time.Now().Add(retryAfter(reply))
+		op.finished, op.due = reply.status != http.StatusAccepted && !state.Busy(), time.Now().Add(retryAfter(reply))
 		if Same(result.Status, "Failed") { // One that was canceled gave way to a later write, and may be repeated.
 			op.failure = result.Error.classify(http.StatusBadRequest, true)
 		}

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
-
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 )
@@ -186,7 +184,7 @@ func (s *Subscription) read(ctx context.Context, address string, into any) error
 	if err != nil {
 		return err
 	}
-	if err := runtime.UnmarshalAsJSON(reply, into); err != nil {
+	if err := reply.decode(into); err != nil {
 		return &engine.Error{Class: engine.Transient, Err: err}
 	}
 	return nil

@@ -7,8 +7,6 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/Azure/azure-sdk-for-go/sdk/azcore/runtime"
-
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -25,11 +23,8 @@ func (t Table[T]) Create(ctx context.Context, id string, model T, tags Tags) (It
 		return Item[T]{}, err
 	}
 	head := Head{ID: id, Name: NameOf(id), State: "Creating", Tags: tags, body: body}
-	if payload, _ := runtime.Payload(reply); len(payload) > 0 { // Private DNS answers with none.
-		var answered Head
-		if json.Unmarshal(payload, &answered) == nil && answered.ID != "" {
-			head = answered
-		}
+	if answered := (Head{}); reply.decode(&answered) == nil && answered.ID != "" { // Private DNS answers with no body.
+		head = answered
 	}
 	return Decode[T](head)
 }

@@ -6,10 +6,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/compute/armcompute/v5"
 )
 
-const (
-	availabilitySets     kind[armcompute.AvailabilitySet] = "Microsoft.Compute/availabilitySets"
-	defaultUpdateDomains                                  = 5
-)
+const availabilitySets kind[armcompute.AvailabilitySet] = "Microsoft.Compute/availabilitySets"
+
+const defaultUpdateDomains = 5
 
 func init() {
 	availabilitySets.declare(rules[armcompute.AvailabilitySet]{

@@ -67,8 +67,8 @@ func TestWritesOperationsAndRestart(t *testing.T) {
 	want(t, "listed while they lag", listed(), 0)
 	w.elapsed.Add(int64(time.Minute))
 	want(t, "listed later", listed(), 3)
-	must(first.Poll(ctx))
-	must(second.Poll(ctx))
+	must(first.Poll(ctx))  //nolint:bodyclose // The SDK has read and closed it.
+	must(second.Poll(ctx)) //nolint:bodyclose // The same.
 	want(t, "the failed operation", codeOf(second.Result(ctx)), "Boom")
 
 	made := must(first.Result(ctx))

@@ -8,10 +8,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/resources/armresources"
 )
 
-const (
-	resourceGroups   kind[armresources.ResourceGroup] = "Microsoft.Resources/resourceGroups"
-	resourcesVersion                                  = "2021-04-01"
-)
+const resourceGroups kind[armresources.ResourceGroup] = "Microsoft.Resources/resourceGroups"
+
+const resourcesVersion = "2021-04-01"
 
 func init() {
 	resourceGroups.declare(rules[armresources.ResourceGroup]{traits: traits{

@@ -8,10 +8,9 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/authorization/armauthorization/v2"
 )
 
-const (
-	roleAssignments    kind[armauthorization.RoleAssignment] = "Microsoft.Authorization/roleAssignments"
-	maxRoleAssignments                                       = 4000
-)
+const roleAssignments kind[armauthorization.RoleAssignment] = "Microsoft.Authorization/roleAssignments"
+
+const maxRoleAssignments = 4000
 
 var principalFilter = regexp.MustCompile(`^principalId eq '?\{?(` + guidPattern + `)\}?'?$`)
 

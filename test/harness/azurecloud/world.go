@@ -60,7 +60,8 @@ func Done[V any](operation *runtime.Poller[V], err error) func(testing.TB) V {
 	return func(t testing.TB) V {
 		t.Helper()
 		for Got(operation, err)(t); !operation.Done(); {
-			if _ = Got(operation.Poll(t.Context()))(t).Body.Close(); !operation.Done() {
+			Got(operation.Poll(t.Context()))(t) //nolint:bodyclose // The SDK has read and closed it.
+			if !operation.Done() {
 				time.Sleep(harness.PollTick)
 			}
 		}
