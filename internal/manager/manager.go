@@ -53,7 +53,7 @@ func Run(ctx context.Context, rest *rest.Config, opts Options) error {
 		return err
 	}
 	opts.logIgnored(settings.Logger)
-	mgr, err := ctrl.NewManager(unthrottled(rest), settings)
+	mgr, err := newStoppable(ctx, unthrottled(rest), settings)
 	if err != nil {
 		return fmt.Errorf("create the manager: %w", err)
 	}

@@ -16,7 +16,9 @@ import (
 
 // tagEverything sets a tag on every resource, as a billing tool would.
 func (w *world) tagEverything(key, value string) {
-	for _, item := range w.Account.Inventory() {
+	// Instances come last: theirs is the drift that is seen, and its repair covers their volumes and interfaces.
+	others := harness.Where(w.Account.Inventory(), func(i sandbox.Item) bool { return i.Kind != "instance" })
+	for _, item := range append(others, w.Items("instance")...) {
 		switch item.Kind {
 		case "load-balancer", "target-group", "listener":
 			awscloud.Call(w, w.ELB.AddTags, elbv2.AddTagsInput{ResourceArns: []string{item.ID}, Tags: []elbtypes.Tag{{Key: &key, Value: &value}}})

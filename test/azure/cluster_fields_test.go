@@ -73,7 +73,7 @@ func TestTheDefaultClusterIsCAPZsAndGoesWithItsGroup(t *testing.T) {
 	harness.Equal(w, "the writes of the deletion", since().Writes(), []string{"DELETE resourceGroups demo"})
 	w.WantEmptyCloud()
 	w.identity().Refresh()
-	harness.Equal(w, "the identity's finalizers", w.identity().Obj.Finalizers, nil)
+	w.identity().Await("has lost its finalizer", func() bool { return len(w.identity().Obj.Finalizers) == 0 })
 }
 
 func TestAPublicClustersFieldsReachAzure(t *testing.T) {

@@ -34,10 +34,20 @@ func LoseEachReply(t *testing.T, actions []string, live func(t *testing.T, lost 
 		hands[i%runs] = append(hands[i%runs], write)
 	}
 	for _, lost := range hands {
-		t.Run(strings.Join(Each(lost, Write.String), ","), func(t *testing.T) {
-			if came := live(t, lost); !came() {
-				t.Error("this run never made one of the writes, so it proves nothing; make the writes the same in every run")
-			}
-		})
+		lose(t, lost, live)
 	}
+}
+
+func lose(t *testing.T, lost []Write, live func(t *testing.T, lost []Write) (came func() bool)) {
+	t.Run(strings.Join(Each(lost, Write.String), ","), func(t *testing.T) {
+		switch came := live(t, lost); {
+		case came():
+		case len(lost) == 1:
+			t.Error("this run never made the write, so it proves nothing; make the writes the same in every run")
+		default: // One crash has spared the manager another of the writes, so each gets a run of its own.
+			for i := range lost {
+				lose(t, lost[i:i+1], live)
+			}
+		}
+	})
 }
