@@ -8,6 +8,7 @@ import (
 	"maps"
 	"strings"
 
+	jsonpatch "github.com/evanphx/json-patch/v5"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -127,10 +128,11 @@ type sections struct {
 }
 
 func (d *draft[O]) changes() (changes sections, err error) {
-	if bytes.Equal(engine.Choose(d.stored), engine.Choose(d.obj)) { // Most passes change nothing, and a patch is dear.
+	before, after := engine.Choose(d.stored), engine.Choose(d.obj)
+	if bytes.Equal(before, after) { // Most passes change nothing, and a patch is dear.
 		return changes, nil
 	}
-	patch, err := client.MergeFrom(d.stored).Data(d.obj)
+	patch, err := jsonpatch.CreateMergePatch(before, after)
 	if err == nil {
 		err = json.Unmarshal(patch, &changes)
 	}

@@ -1,7 +1,6 @@
 package controller
 
 import (
-	"slices"
 	"sync"
 	"time"
 
@@ -63,10 +62,11 @@ func (m *memory) forget(key client.ObjectKey) note {
 	return m.notes[key]
 }
 
-// routine reports whether a pass now would only check what is settled: the first since the start, or a resync.
-func (m *memory) routine(obj client.Object, ledger *engine.Ledger) (routine bool) {
+// begin notes the start of a pass, and reports whether it only checks what is settled: the first since the start, or a resync.
+func (m *memory) begin(obj client.Object, ledger *engine.Ledger) (routine bool) {
 	m.edit(obj, func(n *note) {
-		if n.begun = obj.GetResourceVersion(); n.generation == 0 {
+		n.begun = obj.GetResourceVersion()
+		if n.generation == 0 {
 			if n.generation = obj.GetGeneration(); ledger.Settled() {
 				n.routineFrom = time.Now()
 			}
@@ -83,8 +83,14 @@ func (m *memory) stir(key client.ObjectKey) {
 
 // outdated reports whether the cache has yet to see the controller's last write to obj.
 func (m *memory) outdated(obj client.Object) bool {
-	order, err := resourceversion.CompareResourceVersion(obj.GetResourceVersion(), m.read(obj).written)
-	return err == nil && order < 0
+	written := m.read(obj).written
+	return written != obj.GetResourceVersion() && reaches(written, obj.GetResourceVersion())
+}
+
+// reaches reports whether a resource version is another, or a later one. It is false if either is none.
+func reaches(version, other string) bool {
+	order, err := resourceversion.CompareResourceVersion(version, other)
+	return err == nil && order >= 0
 }
 
 // predates reports whether the controller has neither written a version of an object, nor had a pass from it.
@@ -92,10 +98,7 @@ func (m *memory) predates(key client.ObjectKey, version string) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	n, known := m.notes[key]
-	return known && !slices.ContainsFunc([]string{n.written, n.begun}, func(own string) bool {
-		order, err := resourceversion.CompareResourceVersion(own, version)
-		return err == nil && order >= 0
-	})
+	return known && !reaches(n.written, version) && !reaches(n.begun, version)
 }
 
 // wrote reports whether an update is the controller's own edit. If someone else's came first, the edit failed and the

@@ -58,7 +58,7 @@ func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 	}
 
 	ledger, _ := LedgerOf(r.kind.Name, obj) // The pass reports one that is damaged.
-	routine := r.memory.routine(obj, ledger)
+	routine := r.memory.begin(obj, ledger)
 	leave, entered := r.lanes.enter(laneOf(obj, ledger, routine), req, ClusterOf(obj))
 	if !entered {
 		ctrl.LoggerFrom(ctx).V(5).Info("Parked behind the account's other objects")

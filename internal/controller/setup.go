@@ -85,7 +85,15 @@ func (r *reconciler[O]) matters(e event.UpdateEvent) bool {
 	if r.memory.wrote(before, after) {
 		return false
 	}
+	if r.isEdit(before, after) {
+		return true
+	}
 	r.checkAuthor(before, after)
+	return false
+}
+
+// isEdit reports whether an update changes more than the status or the ledger.
+func (r *reconciler[O]) isEdit(before, after client.Object) bool {
 	_, claimed := after.GetAnnotations()[engine.LedgerAnnotation]
 	_, wasClaimed := before.GetAnnotations()[engine.LedgerAnnotation]
 	return before.GetUID() != after.GetUID() || before.GetGeneration() != after.GetGeneration() || Deleting(before) != Deleting(after) ||
@@ -100,7 +108,7 @@ func (r *reconciler[O]) matters(e event.UpdateEvent) bool {
 // wait to tell, since the news of an own write can overtake the reply.
 func (r *reconciler[O]) checkAuthor(before, after client.Object) {
 	key, version := client.ObjectKeyFromObject(after), after.GetResourceVersion()
-	if version == before.GetResourceVersion() {
+	if version == before.GetResourceVersion() || version == r.memory.read(after).written {
 		return
 	}
 	time.AfterFunc(replyTime, func() {

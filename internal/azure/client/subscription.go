@@ -72,13 +72,14 @@ type Subscription struct {
 	limits     *limits
 	operations operations
 	lists      batch.Cache[*watch.Source[[]Head]]
+	wideLists  batch.Cache[*batch.Batcher[string, []Head]]
 	skus       batch.Cache[[]armcompute.ResourceSKU]
 }
 
 func newSubscription(id string, pipeline *arm.Client, limits *limits, retry time.Duration) *Subscription {
 	s := &Subscription{ID: id, arm: pipeline, limits: limits, operations: operations{retry: retry}}
-	// A quota or a restriction that is lifted takes up to an hour to be noticed.
-	s.lists.TTL, s.skus.TTL = 24*time.Hour, time.Hour
+	// A restriction that is lifted, or a wide list that has become short or allowed, takes up to an hour to be noticed.
+	s.lists.TTL, s.wideLists.TTL, s.skus.TTL = 24*time.Hour, time.Hour, time.Hour
 	network := func(name string) table { return table{s, "Microsoft.Network", name, networkAPI} }
 	dns := func(name string) table { return table{s, "Microsoft.Network", name, dnsAPI} }
 	compute := func(name string) table { return table{s, "Microsoft.Compute", name, computeAPI} }

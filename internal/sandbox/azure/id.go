@@ -87,11 +87,13 @@ func (id resourceID) typeKey() string {
 }
 
 // recased gives the group's name in another case, as ARM's replies may.
-func (id resourceID) recased() resourceID {
+func (id resourceID) recased() resourceID { return id.withGroupIn(strings.ToUpper) }
+
+func (id resourceID) withGroupIn(spelling func(string) string) resourceID {
 	s := id.segments()
 	if len(s) <= 4 || id.group() == "" {
 		return id
 	}
-	s[3] = strings.ToUpper(s[3])
+	s[3] = spelling(s[3])
 	return joinID(s)
 }

@@ -32,7 +32,7 @@ type rules[T any] struct {
 	blocks func(c *call, id resourceID, body *T) error
 	// deleted runs once the resource and everything below it have gone.
 	deleted func(c *call, id resourceID, body *T)
-	// lists chooses what a list at c.id holds, in place of "whatever lies below it". It reads $filter.
+	// lists chooses among what lies below the scope of a list at c.id. It reads $filter.
 	lists func(c *call) (func(id resourceID, body *T) bool, error)
 }
 

@@ -51,7 +51,10 @@ func (c *call) list(t *resourceType) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	return c.pageOf(c.subscription.where(func(r *record) bool { return r.typeKey == typeKey && match(r) }), c.view)
+	if typeKey == roleAssignments.key() { // Those of the scopes above apply too.
+		scope = c.subscription.scope()
+	}
+	return c.pageOf(slices.DeleteFunc(c.recordsUnder(scope, typeKey), func(r *record) bool { return !match(r) }), c.view)
 }
 
 // pageOf answers with a page of sorted records. Its token is the last key, so that changes between
@@ -84,10 +87,13 @@ func (c *call) nextLink(token string) string {
 
 // view returns a resource as a reply shows it.
 func (c *call) view(r *record) []byte {
-	body := c.assemble(r)
+	body, spell := c.assemble(r), strings.ToUpper
+	if c.id.group() == "" { // A subscription's list may spell a group's name in another way than the group's own.
+		spell = strings.ToLower
+	}
 	eachObject(body, func(object document) {
 		if id := textAt(object, "id"); strings.HasPrefix(id, "/subscriptions/") {
-			object["id"] = string(resourceID(id).recased())
+			object["id"] = string(resourceID(id).withGroupIn(spell))
 		}
 	})
 	return encode(body)

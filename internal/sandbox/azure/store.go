@@ -92,45 +92,6 @@ func (c *call) locationOf(id resourceID) string {
 	return ""
 }
 
-// recordsUnder returns what lies below a scope, in the order of IDs. An empty type means all types.
-func (c *call) recordsUnder(scope resourceID, typeKey string) []*record {
-	prefix := scope.key() + "/"
-	return c.cloud.subscription(scope.subscription()).where(func(r *record) bool {
-		return (typeKey == "" || r.typeKey == typeKey) && strings.HasPrefix(r.key, prefix)
-	})
-}
-
-func (s *Subscription) where(match func(*record) bool) []*record {
-	var found []*record
-	for _, r := range s.records {
-		if match(r) {
-			found = append(found, r)
-		}
-	}
-	slices.SortFunc(found, func(a, b *record) int { return cmp.Compare(a.key, b.key) })
-	return found
-}
-
-// usersOf returns the resources of any type in the call's subscription, scale sets among them,
-// whose stored body has target as an "id" at any depth.
-func (c *call) usersOf(target resourceID) []resourceID {
-	var users []resourceID
-	key := target.key()
-	for _, r := range c.subscription.where(func(r *record) bool { return slices.Contains(r.references, key) }) {
-		users = append(users, r.ID)
-	}
-	return users
-}
-
-// set replaces what an ID names; nil removes it.
-func (cl *Cloud) set(id resourceID, r *record) {
-	if records := cl.subscription(id.subscription()).records; r == nil {
-		delete(records, id.key())
-	} else {
-		records[id.key()] = r
-	}
-}
-
 // replace is set for a call, which can be undone and is saved when it ends.
 func (c *call) replace(id resourceID, r *record) {
 	if _, seen := c.before[id.key()]; !seen {

@@ -19,6 +19,7 @@ type Subscription struct {
 	id        string
 	lag       time.Duration
 	records   map[string]*record // by the ID in lower case
+	filed     map[heading]map[string]*record
 	buckets   map[string]*rate.Limiter
 	calls     []Call
 	intercept func(Call) Fault
@@ -27,7 +28,10 @@ type Subscription struct {
 }
 
 func newSubscription(cloud *Cloud, id string) *Subscription {
-	return &Subscription{cloud: cloud, id: id, lag: cloud.options.Lag, records: map[string]*record{}, buckets: map[string]*rate.Limiter{}}
+	return &Subscription{
+		cloud: cloud, id: id, lag: cloud.options.Lag,
+		records: map[string]*record{}, filed: map[heading]map[string]*record{}, buckets: map[string]*rate.Limiter{},
+	}
 }
 
 // Call is one request to ARM.
@@ -143,5 +147,5 @@ func (s *Subscription) Inventory() []Item {
 // everything returns the records that callers made, as a request would find them now.
 func (s *Subscription) everything() []*record {
 	s.cloud.settle()
-	return s.where(func(r *record) bool { return !r.Notes.Sample })
+	return slices.DeleteFunc(s.under(heading{below: s.scope().key()}), func(r *record) bool { return r.Notes.Sample })
 }

@@ -212,12 +212,12 @@ func powerStatus(r *record) []*armcompute.InstanceViewStatus {
 }
 
 func listVMs(c *call) (func(resourceID, *armcompute.VirtualMachine) bool, error) {
-	scope, filter := c.id.parent(), c.query.Get("$filter")
+	filter := c.query.Get("$filter")
 	set := scaleSetFilter.FindStringSubmatch(filter)
 	if set == nil && (filter != "" || c.query.Has("$expand")) {
 		return nil, invalid("InvalidFilter", "The only $filter is 'virtualMachineScaleSet/id' eq '{id}', and $expand needs it.")
 	}
-	return func(id resourceID, vm *armcompute.VirtualMachine) bool {
-		return id.within(scope) && (set == nil || idOf(value(vm.Properties.VirtualMachineScaleSet).ID).is(resourceID(set[1])))
+	return func(_ resourceID, vm *armcompute.VirtualMachine) bool {
+		return set == nil || idOf(value(vm.Properties.VirtualMachineScaleSet).ID).is(resourceID(set[1]))
 	}, nil
 }

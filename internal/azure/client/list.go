@@ -1,0 +1,77 @@
+package client
+
+import (
+	"context"
+	"path"
+	"strings"
+
+	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/engine/batch"
+	"github.com/capstan-infra/capstan/internal/engine/watch"
+	"github.com/capstan-infra/capstan/internal/lists"
+)
+
+// inParent names, for the types that their parent's body holds in full, the property that does.
+var inParent = map[string]string{
+	"microsoft.network/virtualnetworks/subnets":                "subnets",
+	"microsoft.network/virtualnetworks/virtualnetworkpeerings": "virtualNetworkPeerings",
+	"microsoft.network/loadbalancers/inboundnatrules":          "inboundNatRules",
+}
+
+// heads returns the resources of a collection that pass, and watches them.
+func (t table) heads(ctx context.Context, collection string, pass func(Head) bool) ([]Head, error) {
+	if property := inParent[KindOf(collection)]; property != "" {
+		parent := path.Dir(collection)
+		heads, err := t.watched(ctx, collectionOf(parent), func(all []Head) []Head {
+			return lists.Where(lists.First(all, func(h Head) bool { return Same(h.ID, parent) }).children(property), pass)
+		})
+		if !engine.HasReason(err, ReasonPermission) { // A role may cover one network and not its group.
+			return heads, err
+		}
+	}
+	return t.watched(ctx, collection, func(all []Head) []Head { return lists.Where(all, pass) })
+}
+
+func (t table) watched(ctx context.Context, collection string, pick func([]Head) []Head) ([]Head, error) {
+	// Each collection has a source of its own, so that one which is slow or forbidden holds up no other.
+	source, err := t.s.lists.Get(ctx, strings.ToLower(collection), func(context.Context) (*watch.Source[[]Head], error) {
+		return watch.NewSource(2, func(ctx context.Context, _ []string) (map[string][]Head, error) {
+			all, err := t.list(ctx, collection)
+			return map[string][]Head{"": all}, err
+		}).Linger(batch.Window), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return watch.Part(ctx, source, "", pick)
+}
+
+// list returns a collection as it is now.
+func (t table) list(ctx context.Context, collection string) ([]Head, error) {
+	if shared := t.fromWideList(ctx, collection); shared != nil {
+		return shared, nil
+	}
+	all, err := pages[Head](ctx, t.s, t.url(collection))
+	if IsNotFound(err) && all == nil {
+		return nil, nil
+	}
+	return all, err
+}
+
+// page is a part of a listing. It may be empty and still have a successor.
+type page[V any] struct {
+	Value    []V
+	NextLink string
+}
+
+// pages collects a whole listing.
+func pages[V any](ctx context.Context, s *Subscription, next string) (all []V, _ error) {
+	for next != "" {
+		var got page[V]
+		if err := s.read(ctx, next, &got); err != nil {
+			return all, err
+		}
+		all, next = append(all, got.Value...), got.NextLink
+	}
+	return all, nil
+}
