@@ -57,7 +57,7 @@ func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 		return ctrl.Result{}, nil
 	}
 
-	ledger, _ := LedgerOf(r.kind.Name, obj) // The pass reports one that is damaged.
+	ledger, ledgerErr := LedgerOf(r.kind.Name, obj)
 	routine := r.memory.begin(obj, ledger)
 	leave, entered := r.lanes.enter(laneOf(obj, ledger, routine), req, ClusterOf(obj))
 	if !entered {
@@ -70,7 +70,7 @@ func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 	}
 	r.Poller.Drop(watchKey)
 	reads := &watch.Group{}
-	after, err := r.pass(reads.Join(engine.WithCaller(ctx, r.name)), newDraft(r.client, &r.memory, obj))
+	after, err := r.pass(reads.Join(engine.WithCaller(ctx, r.name)), newDraft(r.client, &r.memory, obj), ledger, ledgerErr)
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return ctrl.Result{RequeueAfter: catchUp}, nil
 	}
@@ -85,9 +85,8 @@ func (r *reconciler[O]) Reconcile(ctx context.Context, req ctrl.Request) (ctrl.R
 }
 
 // pass returns when the next one is due. Its error is Kubernetes's; the cloud's go into conditions.
-func (r *reconciler[O]) pass(ctx context.Context, d *draft[O]) (time.Duration, error) {
+func (r *reconciler[O]) pass(ctx context.Context, d *draft[O], ledger *engine.Ledger, ledgerErr error) (time.Duration, error) {
 	obj := d.obj
-	ledger, ledgerErr := LedgerOf(r.kind.Name, obj)
 	job, err := r.kind.Begin(ctx, obj, ledger)
 	if job == nil && err == nil {
 		return 0, nil

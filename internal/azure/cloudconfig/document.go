@@ -1,6 +1,7 @@
 package cloudconfig
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 
@@ -97,7 +98,8 @@ func render(cluster *infrav1.AzureClusterSpec, as login) ([]byte, error) {
 // says reports whether a stored text is a rendered one but for spacing and the order of its fields.
 func says(stored, rendered []byte) bool {
 	var have, want any
-	return json.Unmarshal(stored, &have) == nil && json.Unmarshal(rendered, &want) == nil && equality.Semantic.DeepEqual(have, want)
+	return bytes.Equal(stored, rendered) ||
+		json.Unmarshal(stored, &have) == nil && json.Unmarshal(rendered, &want) == nil && equality.Semantic.DeepEqual(have, want)
 }
 
 func settingsOf(cluster *infrav1.AzureClusterSpec, as login) settings {

@@ -158,6 +158,9 @@ func ownerOf(secret *corev1.Secret, name string) *metav1.OwnerReference {
 // collect deletes the Secret of an object that is gone. It may hold credentials, and not every API server has a garbage
 // collector beside it.
 func (r *reconciler[O]) collect(ctx context.Context, gone kube.ObjectKey) error {
+	if err := r.subscriptions.Kube.Get(ctx, gone, r.kind.new(), kube.UnsafeDisableDeepCopy); !apierrors.IsNotFound(err) {
+		return err // A start asks about every Secret, and the cache spares the API server nearly all of that.
+	}
 	head := &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"}}
 	if err := r.subscriptions.Kube.Get(ctx, kube.ObjectKey{Namespace: gone.Namespace, Name: gone.Name + suffix}, head); err != nil {
 		return kube.IgnoreNotFound(err)

@@ -157,7 +157,11 @@ func (r Managed[T]) Diff(self engine.Self, have engine.Found[Seen[T]]) []engine.
 	if !have.Value.Ours {
 		return nil
 	}
-	merge, err := r.merged(self, have.Value.Head)
+	var merge merger[T]
+	var err error
+	if r.Merge != nil { // Decoding is most of a pass's work.
+		merge, err = r.merged(self, have.Value.Head)
+	}
 	changes, what := append(r.retag(self, have), merge.held...), "set "+strings.Join(merge.edited, ", ")
 	switch {
 	case err != nil:

@@ -29,6 +29,9 @@ func (r Managed[T]) merged(self engine.Self, head client.Head) (m merger[T], err
 		return m, err
 	}
 	after := engine.Choose(m.Model)
+	if bytes.Equal(before, after) {
+		return m, nil
+	}
 	if self.Holding {
 		b := blender{review: self.Review}
 		if after = b.blend("", before, after); len(b.held) > 0 {
