@@ -186,8 +186,8 @@ func (r *run) killAll() {
 }
 
 // restore loses the management cluster, and fills a new one as a backup tool does: no UIDs, owners or status. An object
-// that the backup lacks, or has without its claim or marks, is taken from a backup of just now. Without either, and deleted before
-// a manager has seen it, it would leave its resources behind, as it would with any controller.
+// that the backup lacks, or has without its claim or marks, is taken from a backup of just now. Without either, and
+// deleted before a manager has seen it, it would leave its resources behind, as it would with any controller.
 func (r *run) restore() {
 	r.killAll()
 	time.Sleep(restoreTime)

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -129,7 +130,15 @@ func listed[T any](keysOf func(Item[T]) []string, tagsOf batch.Func[string, Tags
 			return nil, err
 		}
 		wanted := sets.New(keys...)
-		asked := lists.Where(all, func(i Item[T]) bool { return wanted.HasAny(keysOf(i)...) })
+		var asked []Item[T]
+		incomplete := sets.New[string]() // The answers for these keys would lack an item.
+		for _, item := range all {
+			if its := keysOf(item); wanted.HasAny(its...) {
+				asked = append(asked, item)
+			} else {
+				incomplete.Insert(its...)
+			}
+		}
 		tags, err := tagsOf(ctx, IDs(asked))
 		found := map[string][]Item[T]{}
 		for _, item := range asked {
@@ -140,11 +149,7 @@ func listed[T any](keysOf func(Item[T]) []string, tagsOf batch.Func[string, Tags
 				found[key] = append(found[key], item)
 			}
 		}
-		for _, other := range lists.Where(all, func(i Item[T]) bool { return !wanted.HasAny(keysOf(i)...) }) {
-			for _, key := range keysOf(other) {
-				delete(found, key) // Its answer would lack this item.
-			}
-		}
+		maps.DeleteFunc(found, func(key string, _ []Item[T]) bool { return incomplete.Has(key) })
 		return found, err
 	})
 	source.Routinely = routineReuse

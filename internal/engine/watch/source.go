@@ -75,12 +75,13 @@ func (s *Source[V]) Linger(d time.Duration) *Source[V] {
 
 func (s *Source[V]) takesWhole(keys int) bool { return s.Whole != nil && keys > s.limit/4 }
 
-// ask makes one call.
+// ask makes one call. It begins no second listing of the whole at once, which would double the memory, unless there are
+// more keys than a batch takes.
 func (s *Source[V]) ask(ctx context.Context, keys []string) (map[string]V, error) {
 	call, began := s.call, time.Now()
 	if s.takesWhole(len(keys)) {
 		defer s.listings.Add(-1)
-		if s.listings.Add(1) == 1 || len(keys) > s.limit { // A second at once would double the memory.
+		if first, tooMany := s.listings.Add(1) == 1, len(keys) > s.limit; first || tooMany {
 			call = s.Whole
 		}
 	}

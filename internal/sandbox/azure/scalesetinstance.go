@@ -24,11 +24,10 @@ func init() {
 		show:    showInstance,
 		deleted: func(c *call, id resourceID, _ *armcompute.VirtualMachineScaleSetVM) { recount(c, id.parent()) },
 		lists: func(c *call) (func(resourceID, *armcompute.VirtualMachineScaleSetVM) bool, error) {
-			set := c.id.parent()
-			if body := scaleSets.get(c, set); body == nil || flexible(body) || c.query.Has("$filter") {
+			if body := scaleSets.get(c, c.id.parent()); body == nil || flexible(body) || c.query.Has("$filter") {
 				return nil, invalid("OperationNotAllowed", "Only a Uniform scale set lists its instances, and with no $filter. A Flexible one's are virtual machines.")
 			}
-			return func(id resourceID, _ *armcompute.VirtualMachineScaleSetVM) bool { return id.within(set) }, nil
+			return func(resourceID, *armcompute.VirtualMachineScaleSetVM) bool { return true }, nil
 		},
 	})
 }
