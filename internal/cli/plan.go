@@ -15,7 +15,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/cli/findings"
 	"github.com/capstan-infra/capstan/internal/cli/input"
 	"github.com/capstan-infra/capstan/internal/cli/planview"
-	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/internal/plan"
 )
 
@@ -133,7 +133,7 @@ func likelySlips(ctx context.Context, documents []input.Document, failures []pla
 	}
 	admission := findings.In(set, documents)
 	set.CheckReferences(true)
-	for _, f := range engine.Without(findings.In(set, documents), admission) {
+	for _, f := range lists.Without(findings.In(set, documents), admission) {
 		at := slices.IndexFunc(failures, func(p plan.Problem) bool {
 			return p.File == f.File && p.Object.Kind == f.Kind && p.Object.Name == f.Name
 		})

@@ -12,7 +12,7 @@ import (
 
 	"github.com/capstan-infra/capstan/config"
 	"github.com/capstan-infra/capstan/internal/cli/simulated"
-	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/internal/manager"
 	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	sandboxazure "github.com/capstan-infra/capstan/internal/sandbox/azure"
@@ -85,7 +85,7 @@ func (s planSite) managers(ctx context.Context) (all []manager.Options, assumpti
 	}
 	unserved := slices.Clone(config.Providers)
 	for _, opts := range all {
-		unserved = engine.Without(unserved, opts.Providers())
+		unserved = lists.Without(unserved, opts.Providers())
 	}
 	usual := manager.DefaultOptions()
 	usual.OwnNamespace = manager.InstallNamespace // A pod that this may run in is not the manager's.

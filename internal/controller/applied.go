@@ -6,6 +6,6 @@ import "github.com/capstan-infra/capstan/internal/engine"
 // them stays possible. An empty record is written only over an earlier one.
 func NoteApplied[V any](obj Object, annotation string, applied V, empty bool) {
 	if _, had := obj.GetAnnotations()[annotation]; had || !empty {
-		SetAnnotation(obj, annotation, string(engine.Choose(applied)))
+		SetAnnotation(obj, annotation, string(engine.JSON(applied)))
 	}
 }

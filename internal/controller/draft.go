@@ -16,6 +16,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/controller/controllerutil"
 
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // draft is an object as one pass edits it. It makes all of the pass's writes, and none that would change nothing.
@@ -84,7 +85,7 @@ func isFailedTest(err error) bool {
 }
 
 func sameMetadata(a, b client.Object) bool {
-	return maps.Equal(a.GetAnnotations(), b.GetAnnotations()) && engine.SameSet(a.GetFinalizers(), b.GetFinalizers())
+	return maps.Equal(a.GetAnnotations(), b.GetAnnotations()) && lists.SameSet(a.GetFinalizers(), b.GetFinalizers())
 }
 
 // commit stores the pass's edits, and then its status.
@@ -128,7 +129,7 @@ type sections struct {
 }
 
 func (d *draft[O]) changes() (changes sections, err error) {
-	before, after := engine.Choose(d.stored), engine.Choose(d.obj)
+	before, after := engine.JSON(d.stored), engine.JSON(d.obj)
 	if bytes.Equal(before, after) { // Most passes change nothing, and a patch is dear.
 		return changes, nil
 	}
@@ -140,13 +141,13 @@ func (d *draft[O]) changes() (changes sections, err error) {
 }
 
 func (d *draft[O]) withVersion(metadata map[string]json.RawMessage) map[string]json.RawMessage {
-	all := map[string]json.RawMessage{"resourceVersion": engine.Choose(d.stored.GetResourceVersion())}
+	all := map[string]json.RawMessage{"resourceVersion": engine.JSON(d.stored.GetResourceVersion())}
 	maps.Copy(all, metadata)
 	return all
 }
 
 func mergePatch(s sections) client.Patch {
-	return client.RawPatch(types.MergePatchType, engine.Choose(s))
+	return client.RawPatch(types.MergePatchType, engine.JSON(s))
 }
 
 func (d *draft[O]) advance(reply O) {

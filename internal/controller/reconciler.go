@@ -201,7 +201,7 @@ func (r *reconciler[O]) claim(ctx context.Context, obj O, job Job) (*engine.Ledg
 	// Where a cluster has been given away, an ID or an endpoint in the spec may come from a copy of its files.
 	handover := system.Annotations[engine.HandoverAnnotation]
 	claimant := engine.Claimant{Owner: r.owner(obj), Mint: string(system.UID) + handover, Provisioned: job.Provisioned() && handover == ""}
-	claimant.DryRun = r.Previews != nil
+	claimant.DryRun, claimant.Doubt = r.Previews != nil, time.Until(obj.GetCreationTimestamp().Add(r.Settle))
 	_, copied := obj.GetAnnotations()[engine.LedgerAnnotation] // from another of Capstan's objects
 	if heir, ok := job.(Heir); ok && !copied {
 		claimant.Inherited = heir.Inherits(controllerutil.ContainsFinalizer(obj, r.kind.Finalizer))

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // mintLength is the part of a claim that tells which management cluster minted it.
@@ -38,6 +40,8 @@ type Claimant struct {
 	Inherited bool
 	// Holding means that it shows changes which its lost ledger held.
 	Holding bool
+	// Doubt is how much longer reads may show what an earlier object of its name has deleted.
+	Doubt time.Duration
 	// DryRun means that the claim is never stored. A new one is then the same each time, and so is all that follows from it.
 	DryRun bool
 }
@@ -56,6 +60,9 @@ func (c Claimant) Claim(traces []Trace) (*Ledger, error) {
 	}
 	if len(claims) > 1 {
 		return nil, c.undecided("more than one claim covers", claims, traces)
+	}
+	if len(claims) > 0 && c.Doubt > 0 && !c.Provisioned && !c.DryRun {
+		return nil, Wait("resources of an earlier %s still show; they become this one's unless they turn out to be deleted", c.Owner).For(c.Doubt)
 	}
 	ledger := NewLedger(cmp.Or(append(claims, fmt.Sprintf("%s%x", mint, c.serial()))...), c.Owner)
 	ledger.Hold.Open = c.Holding || c.Inherited && len(claims) == 0
@@ -88,7 +95,7 @@ func claimsIn(traces []Trace) []string {
 	for _, t := range traces {
 		claims = append(claims, t.Claim)
 	}
-	return Without(union(claims, nil), []string{""})
+	return lists.Without(union(claims, nil), []string{""})
 }
 
 func (c Claimant) undecided(who string, claims []string, traces []Trace) error {

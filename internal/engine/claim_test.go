@@ -3,6 +3,7 @@ package engine
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestClaim(t *testing.T) {
@@ -43,6 +44,22 @@ func TestClaim(t *testing.T) {
 				t.Errorf("got %s", ledger)
 			}
 		})
+	}
+}
+
+func TestANewObjectDoubtsWhatItsPredecessorLeft(t *testing.T) {
+	young := Claimant{Owner: "Toy/ns/a", Mint: "here", Doubt: time.Second}
+	earlier, err := young.Claim(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	left := []Trace{{Claim: earlier.Claim, Key: "vpc", ID: "a"}}
+	if _, err := young.Claim(left); err == nil || Classify(err).Class != Waiting || Classify(err).After != young.Doubt {
+		t.Errorf("got %v, want a wait", err)
+	}
+	young.Provisioned = true
+	if ledger, err := young.Claim(left); err != nil || ledger.Claim != earlier.Claim {
+		t.Errorf("one with a past got %v, %v", ledger, err)
 	}
 }
 

@@ -93,8 +93,11 @@ func WithoutWrites(ctx context.Context) context.Context {
 
 // MayWrite returns an error under WithoutWrites.
 func MayWrite(ctx context.Context) error {
-	if ctx.Value(noWritesKey{}) == nil {
-		return nil
+	if IsDryRun(ctx) {
+		return Bug("a dry run tried to write")
 	}
-	return Block("InternalError", "this is a bug in Capstan, please report it: a dry run tried to write")
+	return nil
 }
+
+// IsDryRun is true under WithoutWrites.
+func IsDryRun(ctx context.Context) bool { return ctx.Value(noWritesKey{}) != nil }

@@ -43,18 +43,26 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Reasons that the engine and all clouds share.
 const (
-	ReasonGone       = "Gone"
-	ReasonStalled    = "Stalled"
-	ReasonImmutable  = "CannotChangeInPlace"
-	ReasonClaimed    = "ClaimedByAnother"
-	ReasonInUse      = "DependencyInUse"
-	ReasonDependency = "WaitingForDependency"
-	ReasonNoCapacity = "NoCapacity"
+	ReasonGone        = "Gone"
+	ReasonStalled     = "Stalled"
+	ReasonImmutable   = "CannotChangeInPlace"
+	ReasonClaimed     = "ClaimedByAnother"
+	ReasonInUse       = "DependencyInUse"
+	ReasonDependency  = "WaitingForDependency"
+	ReasonNoCapacity  = "NoCapacity"
+	ReasonCredentials = "CredentialsUnusable"
+	ReasonPermission  = "PermissionDenied"
+	ReasonQuota       = "QuotaExceeded"
 	// ReasonTokenUsed means that an earlier try with the same client token took effect.
 	ReasonTokenUsed = "TokenUsed"
 
 	reasonLeft = "Left"
 )
+
+// Bug returns the error for what cannot happen.
+func Bug(what string) error {
+	return Block("InternalError", "this is a bug in Capstan, please report it: %s", what)
+}
 
 // Wait returns an error of class Waiting.
 func Wait(format string, args ...any) *Error {

@@ -4,6 +4,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 const (
@@ -76,7 +78,7 @@ func (h *Hold) sift(key string, changes []Change, whole bool) (free, held []Chan
 }
 
 func (h *Hold) forget(key string) {
-	h.Uncompared = Without(h.Uncompared, []string{key})
+	h.Uncompared = lists.Without(h.Uncompared, []string{key})
 	delete(h.Changes, key)
 }
 

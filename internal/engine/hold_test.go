@@ -5,6 +5,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // dials is an existing resource with settings, each of which is one change.
@@ -179,7 +181,7 @@ func TestADryRunListsWhatAPassThenDoes(t *testing.T) {
 			t.Errorf("the dry run had errors %v and %d writes, and left the ledger %s", errs, c.writes-writes, c.stored)
 		}
 		c.settle(t, listing(&done, false), func() {})
-		if len(planned) != len(toyKeys) || !SameSet(planned, done) {
+		if len(planned) != len(toyKeys) || !lists.SameSet(planned, done) {
 			t.Errorf("planned %q, did %q", planned, done)
 		}
 	}

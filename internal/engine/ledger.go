@@ -115,16 +115,7 @@ func (l *Ledger) Settled() bool {
 func (l *Ledger) Keys() []string { return slices.Sorted(maps.Keys(l.Resources)) }
 
 // String returns the value for LedgerAnnotation. Equal ledgers give equal values.
-func (l *Ledger) String() string { return string(Choose(l)) }
-
-// Choose encodes a plain value for Traits.Choice.
-func Choose[C any](choice C) json.RawMessage {
-	encoded, err := json.Marshal(choice)
-	if err != nil {
-		panic(err) // Only a type that JSON cannot hold gets here.
-	}
-	return encoded
-}
+func (l *Ledger) String() string { return string(JSON(l)) }
 
 // Chosen returns what was decided for the record's attempt.
 func Chosen[C any](r Record) (C, error) {

@@ -7,8 +7,8 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"slices"
-	"strings"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // Resource is one wanted cloud resource. T is what the cloud says about it.
@@ -108,7 +108,7 @@ func (s Self) Token() string {
 }
 
 // Dropped returns the recorded marks that are not among the wanted ones.
-func (s Self) Dropped(wanted []string) []string { return Without(s.Marks, wanted) }
+func (s Self) Dropped(wanted []string) []string { return lists.Without(s.Marks, wanted) }
 
 // Unapplied reports whether the settings behind memo have yet to be written. An inherited resource keeps those that it
 // came with until they are edited.
@@ -119,90 +119,3 @@ func (s Self) Unapplied(memo string) bool {
 // Binds reports whether the settings behind memo, which can be read back, are to be compared: always on what Capstan
 // made, and else in a takeover or upon an edit.
 func (s Self) Binds(memo string) bool { return !s.Inherited || s.Reviewing || s.Unapplied(memo) }
-
-// Digest returns a short stand-in for a value that can be written as JSON.
-func Digest[V any](v V) string {
-	sum := sha256.Sum256(Choose(v))
-	return fmt.Sprintf("%x", sum[:6])
-}
-
-// Fit shortens a value that is too long for a tag, and keeps it distinct.
-func Fit(value string, most int) string {
-	if len(value) <= most {
-		return value
-	}
-	digest := Digest(value)
-	return value[:most-len(digest)] + digest
-}
-
-// Verb is the kind of a Change.
-type Verb string
-
-// The verbs. A Conflict is a difference that cannot be mended in place, and Abandon is a Delete that ended in Leave.
-const (
-	Create   Verb = "create"
-	Update   Verb = "update"
-	Delete   Verb = "delete"
-	Conflict Verb = "conflict"
-	Abandon  Verb = "abandon"
-)
-
-// Change is one step from what is to what is wanted. It can describe and apply itself.
-type Change struct {
-	Verb Verb
-	What string
-	// Fields are the settings that the change is about, for a plan.
-	Fields []Field
-	// Replaces names, for a plan, the running instances that others take the place of.
-	Replaces []string
-	// Identity tells one held change from another, where the words do not. It must vary with what is wanted, and with
-	// nothing else: a change that is not known to be held goes ahead.
-	Identity string
-	// Routine marks our own tags, and work that the earlier controller would have gone on with. No takeover holds it.
-	Routine bool
-	Do      func(context.Context) error
-	// Then, if set, ends the resource's pass once the change has been made.
-	Then *Error
-}
-
-// String words the change as an order, such as "delete nat-1".
-func (c Change) String() string {
-	if c.Verb == Update || c.Verb == Conflict {
-		return c.What
-	}
-	return strings.TrimSpace(string(c.Verb) + " " + c.What)
-}
-
-// Updating returns an Update.
-func Updating(what string, do func(context.Context) error) Change {
-	return Change{Verb: Update, What: what, Do: do}
-}
-
-// Fixed returns a Conflict if a field that cannot change is wanted with another value. An unset field matches anything.
-func Fixed[V comparable](field string, want, have V) []Change {
-	var unset V
-	if want == unset || want == have {
-		return nil
-	}
-	what := fmt.Sprintf("%s is %v and cannot be changed to %v; put the old value back in the spec", field, have, want)
-	return []Change{{Verb: Conflict, What: what, Fields: []Field{Becomes(field, have, want)}}}
-}
-
-// Without returns the members of all that are not in some.
-func Without[V comparable](all, some []V) []V {
-	return slices.DeleteFunc(slices.Clone(all), func(v V) bool { return slices.Contains(some, v) })
-}
-
-// SameSet reports whether a and b have the same members.
-func SameSet[V comparable](a, b []V) bool {
-	return len(Without(a, b)) == 0 && len(Without(b, a)) == 0
-}
-
-// Optional returns nil for the zero value, which leaves a field out of a request.
-func Optional[V comparable](v V) *V {
-	var zero V
-	if v == zero {
-		return nil
-	}
-	return &v
-}

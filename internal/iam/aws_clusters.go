@@ -36,7 +36,9 @@ type home struct {
 
 func (n *awsNeeds) newHome(source key, name string, infra *infrav1.AWSCluster) home {
 	return home{
-		Home:   &launch.Home{Name: convention.Cluster(name), Namespace: infra.Namespace, Infra: infra, Account: &client.Account{Region: infra.Spec.Region}},
+		Home: &launch.Home{
+			Home: controller.Home{Namespace: infra.Namespace}, Name: convention.Cluster(name), Infra: infra, Account: &client.Account{Region: infra.Spec.Region},
+		},
 		source: source, principal: n.principalOf(source, infra.Spec.IdentityRef),
 	}
 }

@@ -52,7 +52,7 @@ func NewPolicy(permissions []engine.Permission) Policy {
 	places := map[string]int{}
 	for _, s := range byAction(permissions) {
 		prefix, _, _ := strings.Cut(s.Action[0], ":")
-		limits := prefix + string(engine.Choose(s.Resource)) + string(engine.Choose(s.Condition))
+		limits := prefix + string(engine.JSON(s.Resource)) + string(engine.JSON(s.Condition))
 		if at, shared := places[limits]; shared {
 			policy.Statement[at].Action = append(policy.Statement[at].Action, s.Action...)
 		} else {
@@ -77,7 +77,7 @@ func byAction(permissions []engine.Permission) (all []Statement) {
 }
 
 // Length counts characters as IAM does, without white space.
-func (p Policy) Length() int { return utf8.RuneCount(engine.Choose(p)) }
+func (p Policy) Length() int { return utf8.RuneCount(engine.JSON(p)) }
 
 // Split returns policies that each fit into a managed one, and together allow the permissions.
 func Split(permissions []engine.Permission) (parts []Policy) {

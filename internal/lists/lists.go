@@ -31,3 +31,13 @@ func First[T any](items []T, pass func(T) bool) (none T) {
 	}
 	return none
 }
+
+// Without returns the members of all that are not in some.
+func Without[V comparable](all, some []V) []V {
+	return slices.DeleteFunc(slices.Clone(all), func(v V) bool { return slices.Contains(some, v) })
+}
+
+// SameSet reports whether a and b have the same members.
+func SameSet[V comparable](a, b []V) bool {
+	return len(Without(a, b)) == 0 && len(Without(b, a)) == 0
+}

@@ -16,6 +16,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/forecast"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/internal/manager"
 	"github.com/capstan-infra/capstan/internal/validate"
 )
@@ -119,7 +120,7 @@ func (p *planner) prepare(ctx context.Context) error {
 		}
 		// A team that uses one cloud may have no right to the other's kinds.
 		others := slices.DeleteFunc(slices.Clone(needed), func(kind schema.GroupVersionKind) bool { return strings.HasPrefix(kind.Kind, cloud) })
-		if err := p.store.preload(ctx, engine.Without(needed, others)); apierrors.IsForbidden(err) {
+		if err := p.store.preload(ctx, lists.Without(needed, others)); apierrors.IsForbidden(err) {
 			p.note(Ref{}, "you may not list the %s kinds, so their objects are not planned", cloud)
 			needed = others
 		}

@@ -106,7 +106,7 @@ func (s *store) Patch(ctx context.Context, obj client.Object, patch client.Patch
 	return s.edit(ctx, obj, func(_, stored *unstructured.Unstructured) (*unstructured.Unstructured, error) {
 		data, err := patch.Data(obj)
 		if err == nil {
-			data, err = jsonpatch.MergePatch(engine.Choose(stored.Object), data)
+			data, err = jsonpatch.MergePatch(engine.JSON(stored.Object), data)
 		}
 		if err != nil {
 			return nil, err

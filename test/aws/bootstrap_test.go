@@ -71,7 +71,7 @@ func TestBootstrapDataGoesThroughSecretsManager(t *testing.T) {
 		t.Errorf("the user data does not say where the pieces are:\n%s", stub)
 	}
 	for place, text := range map[string]string{
-		"the user data": stub, "the AWSMachine": string(engine.Choose(m.Obj)), "an event": fmt.Sprint(w.Events()), "the log": fmt.Sprint(w.Logged()),
+		"the user data": stub, "the AWSMachine": string(engine.JSON(m.Obj)), "an event": fmt.Sprint(w.Events()), "the log": fmt.Sprint(w.Logged()),
 	} {
 		if strings.Contains(text, harness.JoinToken) {
 			t.Errorf("%s holds the join token", place)

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
-	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	"github.com/capstan-infra/capstan/test/harness"
@@ -54,7 +54,7 @@ func TestALostReplyAndAShortLagMakeNoTwin(t *testing.T) {
 // resourceOf returns which of an object's resources a create is for.
 func resourceOf(c sandbox.Call) string {
 	for name := range c.Params {
-		if stem, ok := strings.CutSuffix(name, ".Key"); ok && c.Params.Get(name) == client.ClaimTag {
+		if stem, ok := strings.CutSuffix(name, ".Key"); ok && c.Params.Get(name) == engine.ClaimTag {
 			return c.Params.Get(stem + ".Value")
 		}
 	}

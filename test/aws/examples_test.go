@@ -116,7 +116,7 @@ spec:
 		template, cluster := named("AWSMachineTemplate", name), named("Cluster", "").GetName()
 		template.SetLabels(map[string]string{clusterv1.ClusterNameLabel: cluster})
 		spec, _, _ := unstructured.NestedMap(template.Object, "spec", "template", "spec")
-		all = append(all, awscloud.Decode(w, w.Namespace, fmt.Sprintf(machine, name, label, cluster, engine.Choose(spec)))...)
+		all = append(all, awscloud.Decode(w, w.Namespace, fmt.Sprintf(machine, name, label, cluster, engine.JSON(spec)))...)
 	}
 	for _, obj := range objects {
 		switch obj.GetKind() {

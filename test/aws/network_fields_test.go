@@ -254,7 +254,7 @@ func TestABucketBringsAGatewayEndpoint(t *testing.T) {
 	harness.Equal(w, "its tags", w.TagsOf(*endpoint.VpcEndpointId), tags{ownerTag: "owned", roleTag: "common"})
 
 	more := append(c.Obj.Spec.NetworkSpec.Subnets, infrav1.SubnetSpec{ID: "more", AvailabilityZone: zoneA, CidrBlock: "10.1.0.0/24"})
-	c.Patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 10.1.0.0/16}]}, subnets: ` + string(engine.Choose(more)) + `}}`)
+	c.Patch(`spec: {network: {vpc: {secondaryCidrBlocks: [{ipv4CidrBlock: 10.1.0.0/16}]}, subnets: ` + string(engine.JSON(more)) + `}}`)
 	c.Await("has routed the new subnet", func() bool {
 		return c.entry("more").RouteTableID != nil && len(c.routes(c.subnet("private", zoneA))) == 2
 	})

@@ -116,7 +116,7 @@ func TestIPv6CanBeAddedToARunningCluster(t *testing.T) {
 	for i := range subnets {
 		subnets[i].IsIPv6 = true
 	}
-	c.Patch(`spec: {network: {vpc: {ipv6: {}}, subnets: ` + string(engine.Choose(subnets)) + `}}`)
+	c.Patch(`spec: {network: {vpc: {ipv6: {}}, subnets: ` + string(engine.JSON(subnets)) + `}}`)
 	c.Await("has a dual-stack load balancer", func() bool { return w.networkBalancer().IpAddressType == elbtypes.IpAddressTypeDualstack })
 	harness.EventuallyEqual(w, "private routes", func() []string { return c.routes(c.subnet("private", zoneA)) },
 		[]string{"0.0.0.0/0 to " + w.sole("natgateway"), "::/0 to " + w.sole("egress-only-internet-gateway")})

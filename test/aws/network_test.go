@@ -140,7 +140,7 @@ func TestListedSubnets(t *testing.T) {
 	// An entry that is added is made, and one that is dropped stays until the cluster goes.
 	c.Refresh()
 	c.Obj.Spec.NetworkSpec.Subnets[1] = infrav1.SubnetSpec{ID: "more", AvailabilityZone: zoneB, CidrBlock: "10.0.3.0/24"}
-	c.Patch(`spec: {network: {subnets: ` + string(engine.Choose(c.Obj.Spec.NetworkSpec.Subnets)) + `}}`)
+	c.Patch(`spec: {network: {subnets: ` + string(engine.JSON(c.Obj.Spec.NetworkSpec.Subnets)) + `}}`)
 	harness.EventuallyEqual(w, "subnets", w.layout, append(layout, "more us-east-1b 10.0.3.0/24"))
 	m.Remove()
 	c.Remove()

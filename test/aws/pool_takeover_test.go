@@ -10,7 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
-	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/test/harness"
 	"github.com/capstan-infra/capstan/test/harness/awscloud"
@@ -58,7 +57,7 @@ func TestAnInheritedPoolStaysAsItIsUntilItIsEdited(t *testing.T) {
 			hand(p.Obj, c.leaveCAPAsPool(image))
 			since := w.Record()
 			p.create().ready()
-			harness.Equal(w, "writes other than tags", engine.Without(since().Writes(), []string{"CreateTags", "CreateOrUpdateTags"}), nil)
+			harness.Equal(w, "writes other than tags", lists.Without(since().Writes(), []string{"CreateTags", "CreateOrUpdateTags"}), nil)
 
 			p.rotate("another-token")
 			p.awaitVersion(2)

@@ -143,7 +143,7 @@ func TestAPresignedURLSurvivesARetryAndIsKeptSecret(t *testing.T) {
 	}
 	harness.Equal(w, "the URL's lifetime", source.Query().Get("X-Amz-Expires"), "3600")
 	harness.Equal(w, "the object", w.objectData(strings.TrimPrefix(source.Path, "/"+dataBucket+"/")), harness.BootstrapData)
-	if seen := fmt.Sprint(string(engine.Choose(m.Obj)), w.Events(), w.Logged()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
+	if seen := fmt.Sprint(string(engine.JSON(m.Obj)), w.Events(), w.Logged()); strings.Contains(seen, source.Query().Get("X-Amz-Signature")) {
 		t.Error("the signature is in the AWSMachine, an event or the log")
 	}
 }

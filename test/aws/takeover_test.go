@@ -10,7 +10,6 @@ import (
 	elbv2 "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
 	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
-	awsclient "github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/test/harness"
@@ -23,14 +22,14 @@ const withoutLedger = `metadata: {annotations: {` + engine.LedgerAnnotation + `:
 
 // disown takes our tags off all that a cluster has, which leaves CAPA's. The manager must be down.
 func (c *cluster) disown() {
-	w, own := c.w, []string{awsclient.OwnerTag, awsclient.ClaimTag}
+	w, own := c.w, []string{engine.OwnerTag, engine.ClaimTag}
 	lb := c.Obj.Status.Network.APIServerELB.ARN
 	listener := awscloud.Call(w, w.ELB.DescribeListeners, elbv2.DescribeListenersInput{LoadBalancerArn: &lb}).Listeners[0]
 	for _, arn := range []string{lb, *listener.ListenerArn, *listener.DefaultActions[0].TargetGroupArn} {
 		awscloud.Call(w, w.ELB.RemoveTags, elbv2.RemoveTagsInput{ResourceArns: []string{arn}, TagKeys: own})
 	}
 	for _, item := range w.Account.Inventory() {
-		if item.Tags[awsclient.ClaimTag] != "" {
+		if item.Tags[engine.ClaimTag] != "" {
 			awscloud.Call(w, w.EC2.DeleteTags, ec2.DeleteTagsInput{Resources: []string{item.ID}, Tags: []types.Tag{{Key: &own[0]}, {Key: &own[1]}}})
 		}
 	}
@@ -88,7 +87,7 @@ func TestWhatDiffersAtATakeoverWaitsForTheUser(t *testing.T) {
 			w.resync()
 			c.awaitReady()
 			m.ready()
-			harness.Equal(w, "writes other than tags", engine.Without(since().Writes(), tagging), nil)
+			harness.Equal(w, "writes other than tags", lists.Without(since().Writes(), tagging), nil)
 			harness.Equal(w, "the cloud, but for our tags", w.Fingerprint(), before)
 
 			c.Patch(`spec: {additionalTags: {fresh: z}, ` + nodeRules("8001", "8002") + `}`)
@@ -137,7 +136,7 @@ func TestAPoolsIgnoredEditsWaitWhileItScalesAndGetsTokens(t *testing.T) {
 			p.Obj.Spec.ProviderID, p.Obj.Finalizers = c.leaveCAPAsPool(image), []string{infrav1.MachinePoolFinalizer}
 			since := w.Record()
 			p.create().ready().AwaitHeld("spec's image", "spec's volumes", "capacity rebalancing")
-			harness.Equal(w, "writes other than tags", engine.Without(since().Writes(), tagging), nil)
+			harness.Equal(w, "writes other than tags", lists.Without(since().Writes(), tagging), nil)
 
 			w.Restart()
 			p.rotate("another-token")

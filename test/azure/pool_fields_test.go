@@ -117,10 +117,10 @@ func TestAPoolsImagesDisksAndModes(t *testing.T) {
 	confidential.ready().wantModel(`"id":"`+version, `"plan":{"name":"f","product":"e","publisher":"d"}`,
 		`os"},"securityEncryptionType":"DiskWithVMGuestState"`, `data"},"securityEncryptionType":"DiskWithVMGuestState"`)
 
-	model := engine.Choose(byID.set().Tags)
+	model := engine.JSON(byID.set().Tags)
 	byID.Patch(`spec: {template: {image: {id: null, computeGallery: {` + gallery + `}}}}`)
 	w.resync()
-	harness.Equal(w, "the model after the same image got another spelling", engine.Choose(byID.set().Tags), model)
+	harness.Equal(w, "the model after the same image got another spelling", engine.JSON(byID.set().Tags), model)
 	byID.Patch(`spec: {identity: None, systemAssignedIdentityRole: null}`)
 	byID.until("has lost its identity and its role", func() bool {
 		identity := byID.set().Identity

@@ -256,7 +256,7 @@ func TestAPoolAsCAPZLeftItGetsOnlyOurTags(t *testing.T) {
 	}
 	providerID := strings.Replace(first.Obj.Spec.ProviderID, "resourceGroups", "resourcegroups", 1)
 	outdated := append(first.Obj.Spec.ProviderIDList, providerID+"/virtualMachines/7")
-	p := c.draftPool("inherited", `{providerID: "`+providerID+`", providerIDList: `+string(engine.Choose(outdated))+`,
+	p := c.draftPool("inherited", `{providerID: "`+providerID+`", providerIDList: `+string(engine.JSON(outdated))+`,
 		template: {vmSize: `+largerSize+`, osDisk: {diskSizeGB: 64}, subnetName: demo-node-subnet, acceleratedNetworking: false}}`)
 	first.Patch(`metadata: {finalizers: null}`)
 	first.Remove()

@@ -16,7 +16,6 @@ import (
 
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
-	awsclient "github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/test/harness"
 	"github.com/capstan-infra/capstan/test/harness/awscloud"
@@ -89,7 +88,7 @@ func (m mold) cast(i int) *object {
 	w.Check(err)
 	rename := strings.NewReplacer(first.id(), id, first.Obj.GetName(), o.Obj.GetName(), ledger.Claim, fmt.Sprint(ledger.Claim, i))
 	tags := maps.Clone(m.tags)
-	for _, key := range []string{awsclient.OwnerTag, awsclient.ClaimTag} {
+	for _, key := range []string{engine.OwnerTag, engine.ClaimTag} {
 		tags[key] = rename.Replace(tags[key])
 	}
 	w.Tag(id, tags)

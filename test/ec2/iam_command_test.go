@@ -114,7 +114,7 @@ func (o *object) awaitTag(value string) {
 	o.w.Helper()
 	subject := subjectsOf(o.Obj.GetKind())[0]
 	o.w.Eventually(o.String()+" has the stage "+value, func() bool {
-		return strings.Contains(string(engine.Choose(subject.describe(o.w, o.id()))), `"stage"`) == (value != "")
+		return strings.Contains(string(engine.JSON(subject.describe(o.w, o.id()))), `"stage"`) == (value != "")
 	})
 }
 

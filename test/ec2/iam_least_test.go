@@ -43,7 +43,7 @@ func grantsOf(policy iam.Policy) (lines []string) {
 	for _, s := range policy.Statement {
 		for _, action := range s.Action {
 			for _, resource := range s.Resource {
-				lines = append(lines, fmt.Sprint(action, " ", resource, " ", string(engine.Choose(s.Condition))))
+				lines = append(lines, fmt.Sprint(action, " ", resource, " ", string(engine.JSON(s.Condition))))
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	"github.com/capstan-infra/capstan/test/harness"
@@ -83,7 +82,7 @@ func wantOnTheWire(w *world, call sandbox.Call, prefix string, spec any) {
 	for name := range call.Params {
 		sent = append(sent, wireForm(name, call.Params.Get(name)))
 	}
-	harness.Equal(w, "fields that "+call.Action+" lacks", engine.Without(wireLeaves(prefix, spec), sent), nil)
+	harness.Equal(w, "fields that "+call.Action+" lacks", lists.Without(wireLeaves(prefix, spec), sent), nil)
 	if call.ErrorCode == "UnknownParameter" {
 		w.Errorf("the simulated AWS does not know all of %v", slices.Sorted(slices.Values(sent)))
 	}

@@ -10,7 +10,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
-	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/test/harness"
 	"github.com/capstan-infra/capstan/test/harness/awscloud"
@@ -209,8 +208,8 @@ func (l *life) delete() {
 	l.w.Helper()
 	l.o.Remove()
 	left := l.w.Everything()
-	harness.Equal(l.w, "resources that went with the subject", engine.Without(l.others, left), nil)
-	for _, id := range engine.Without(left, l.others) {
+	harness.Equal(l.w, "resources that went with the subject", lists.Without(l.others, left), nil)
+	for _, id := range lists.Without(left, l.others) {
 		if id == l.w.id("id") || !slices.Contains(slices.Collect(maps.Values(l.w.names)), id) {
 			l.w.Errorf("the deletion left %+v", l.w.Item(id))
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // Waiter is a World, or a type that embeds one.
@@ -32,7 +32,7 @@ func Equal[V any](w testing.TB, what string, got, want V) {
 func diff[V any](want, got V) string {
 	if wantLines, ok := any(want).([]string); ok {
 		gotLines := any(got).([]string)
-		if missing, extra := engine.Without(wantLines, gotLines), engine.Without(gotLines, wantLines); len(missing)+len(extra) > 0 {
+		if missing, extra := lists.Without(wantLines, gotLines), lists.Without(gotLines, wantLines); len(missing)+len(extra) > 0 {
 			return "- " + strings.Join(missing, "\n- ") + "\n+ " + strings.Join(extra, "\n+ ")
 		}
 	}

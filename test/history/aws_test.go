@@ -14,6 +14,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	"github.com/capstan-infra/capstan/test/harness/stage"
@@ -65,7 +66,7 @@ func (c *awsCloud) plant() {
 	c.image = c.AddImage(sandbox.DefaultRegion, sandbox.Image{Name: "plain"})
 	c.instance = *got(c.user.RunInstances(c.ctx, &ec2.RunInstancesInput{
 		ImageId: &c.image, InstanceType: types.InstanceTypeT3Large, SubnetId: subnet, MinCount: new(int32(1)), MaxCount: new(int32(1)),
-		TagSpecifications: client.Tags{"Name": "first", client.OwnerTag: "AWSMachine/elsewhere/first", client.ClaimTag: foreignClaim + "/instance"}.On(types.ResourceTypeInstance),
+		TagSpecifications: client.Tags{"Name": "first", engine.OwnerTag: "AWSMachine/elsewhere/first", engine.ClaimTag: foreignClaim + "/instance"}.On(types.ResourceTypeInstance),
 	})).Instances[0].InstanceId
 	c.others = []string{*vpc, *subnet, c.instance}
 }
@@ -144,7 +145,7 @@ func (c *awsCloud) remove(n int) string {
 func (c *awsCloud) twins() string {
 	seen := map[[2]string]string{}
 	for _, item := range c.Inventory() {
-		key := [2]string{item.Kind, item.Tags[client.ClaimTag]}
+		key := [2]string{item.Kind, item.Tags[engine.ClaimTag]}
 		// Volumes and interfaces share their instance's tags, and a pool's instances each other's.
 		if key[1] == "" || item.Tags["aws:autoscaling:groupName"] != "" ||
 			slices.Contains([]string{"volume", "network-interface"}, item.Kind) || slices.Contains([]string{"deleting", "shutting-down"}, item.State) {

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/capstan-infra/capstan/internal/azure/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/azure"
 	"github.com/capstan-infra/capstan/test/harness/stage"
 )
@@ -55,7 +55,7 @@ func newAzure(t *testing.T, w *weather) *azureCloud {
 	c.send(http.MethodPut, usersNetwork, `{"location": "eastus", "properties": {"addressSpace": {"addressPrefixes": ["10.0.0.0/8"]},
 		"subnets": [{"name": "a", "properties": {"addressPrefix": "10.0.0.0/16"}}]}}`)
 	time.Sleep(2 * time.Second)
-	c.send(http.MethodPut, usersInterface, `{"location": "eastus", "tags": {"`+resource.ClaimTag+`": "`+foreignClaim+`/interface"},
+	c.send(http.MethodPut, usersInterface, `{"location": "eastus", "tags": {"`+engine.ClaimTag+`": "`+foreignClaim+`/interface"},
 		"properties": {"ipConfigurations": [{"name": "a", "properties": {"subnet": {"id": "`+usersNetwork+`/subnets/a"}}}]}}`)
 	time.Sleep(2 * time.Second)
 	if !c.has(usersInterface) {
@@ -108,7 +108,7 @@ func (c *azureCloud) pick(n int, among func(sandbox.Item) bool) string {
 }
 
 func (c *azureCloud) change(n int) string {
-	id := c.pick(n, func(i sandbox.Item) bool { return i.Tags["team"] != "" && i.Tags[resource.ClaimTag] != "" })
+	id := c.pick(n, func(i sandbox.Item) bool { return i.Tags["team"] != "" && i.Tags[engine.ClaimTag] != "" })
 	if id == "" || !c.send(http.MethodPatch, id+"/providers/Microsoft.Resources/tags/default", `{"operation": "Merge", "properties": {"tags": {"team": "meddled"}}}`) {
 		return ""
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/test/harness/stage"
 )
 
@@ -180,9 +181,9 @@ func (r *run) lack(want []string) (promise, detail string) {
 
 // difference cuts each line that the others lack down to its head, and the words that they lack.
 func difference(lines, others []string) (text string) {
-	known := strings.Fields(strings.Join(engine.Without(others, lines), " "))
-	for _, line := range engine.Without(lines, others) {
-		text += fmt.Sprintf("\n  %.100s ... %s", line, engine.Without(strings.Fields(line), known))
+	known := strings.Fields(strings.Join(lists.Without(others, lines), " "))
+	for _, line := range lists.Without(lines, others) {
+		text += fmt.Sprintf("\n  %.100s ... %s", line, lists.Without(strings.Fields(line), known))
 	}
 	return text
 }

@@ -20,6 +20,7 @@ import (
 	azurev1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/config"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/test/harness/stage"
 )
 
@@ -215,6 +216,6 @@ func knowsMarks(saved, now *stage.Object) bool {
 	}
 	current, err := engine.ParseLedger(now.GetAnnotations()[engine.LedgerAnnotation])
 	return err != nil || !slices.ContainsFunc(current.Keys(), func(key string) bool {
-		return len(engine.Without(current.Resources[key].Marks, old.Resources[key].Marks)) > 0
+		return len(lists.Without(current.Resources[key].Marks, old.Resources[key].Marks)) > 0
 	})
 }

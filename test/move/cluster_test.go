@@ -162,7 +162,7 @@ func (s *site) awaitEmpty(cluster string) {
 	s.w.Helper()
 	s.w.eventually(s.name+" has nothing of "+cluster, func() error {
 		left := lists.Each(s.list(cluster, append(slices.Clone(allKinds), corev1.SchemeGroupVersion.WithKind("Secret"))...), nameOf)
-		if left = engine.Without(left, []string{"Secret credentials"}); len(left) > 0 {
+		if left = lists.Without(left, []string{"Secret credentials"}); len(left) > 0 {
 			return fmt.Errorf("it has %v", left)
 		}
 		return nil

@@ -13,7 +13,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
 
-	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	"github.com/capstan-infra/capstan/test/harness"
@@ -186,8 +185,8 @@ func (w *awsWorld) lostCluster() {
 	u.start("--delete", "--yes", "--include-foreign", member).Exits(0, "Deleted instance "+member)
 	awscloud.Call(w, w.EC2.TerminateInstances, ec2.TerminateInstancesInput{InstanceIds: []string{users}})
 	u.start("--delete", "--cluster", "old", "--yes").Exits(0, "Deleted vpc ", "Another management cluster claims 2 resources")
-	harness.Equal(w, "what is left of the cluster", engine.Without(lost, engine.Without(lost, w.all())), nil)
-	harness.Equal(w, "what went beside it", engine.Without(engine.Without(before, w.all()), append(lost, users, member)), nil)
+	harness.Equal(w, "what is left of the cluster", lists.Without(lost, lists.Without(lost, w.all())), nil)
+	harness.Equal(w, "what went beside it", lists.Without(lists.Without(before, w.all()), append(lost, users, member)), nil)
 	w.Item(vpc)
 }
 

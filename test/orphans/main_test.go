@@ -251,5 +251,5 @@ func (f fleet) loseCluster(name, memberKind string) {
 // wantGone requires that exactly these IDs have left an inventory.
 func wantGone(t testing.TB, before, after []string, ids ...string) {
 	t.Helper()
-	harness.Equal(t, "what is left in the cloud", slices.Sorted(slices.Values(after)), slices.Sorted(slices.Values(engine.Without(before, ids))))
+	harness.Equal(t, "what is left in the cloud", slices.Sorted(slices.Values(after)), slices.Sorted(slices.Values(lists.Without(before, ids))))
 }

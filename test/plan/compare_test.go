@@ -10,7 +10,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	awsclient "github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/forecast"
 	"github.com/capstan-infra/capstan/internal/lists"
@@ -192,12 +191,12 @@ func (r run) end() {
 		}
 	}
 	after := r.inventory()
-	grown := engine.Without(claimsOn(r.before), creates) // A scale set's new instance has the set's tags.
-	harness.Equal(r, "what is new in the cloud", engine.Without(claimsOn(lacking(after, r.before)), append(mayCreate, grown...)), creates)
+	grown := lists.Without(claimsOn(r.before), creates) // A scale set's new instance has the set's tags.
+	harness.Equal(r, "what is new in the cloud", lists.Without(claimsOn(lacking(after, r.before)), append(mayCreate, grown...)), creates)
 	gone := lists.Where(lacking(r.before, after), func(i item) bool { // An Azure group takes its contents along.
 		return !slices.ContainsFunc(doomed, func(id string) bool { return strings.HasPrefix(strings.ToLower(i.id), id+"/") })
 	})
-	harness.Equal(r, "what has gone unplanned", engine.Without(claimsOn(gone), deletes), nil)
+	harness.Equal(r, "what has gone unplanned", lists.Without(claimsOn(gone), deletes), nil)
 	left := lists.Each(after, func(i item) string { return strings.ToLower(i.id) })
 	harness.Equal(r, "what was planned to go, and is there", lists.Where(doomed, func(id string) bool { return slices.Contains(left, id) }), nil)
 }
@@ -212,8 +211,8 @@ func nameOf(owner, key string) string {
 // claimsOn names the resources by their tags. An instance's volumes and interface share its name.
 func claimsOn(items []item) (names []string) {
 	for _, i := range items {
-		if _, key, claimed := strings.Cut(i.tags[awsclient.ClaimTag], "/"); claimed {
-			names = append(names, nameOf(i.tags[awsclient.OwnerTag], key))
+		if _, key, claimed := strings.Cut(i.tags[engine.ClaimTag], "/"); claimed {
+			names = append(names, nameOf(i.tags[engine.OwnerTag], key))
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))

@@ -131,7 +131,7 @@ func (s *site) report(more ...func(*manager.Options)) takeover.Report {
 	c.Preview(c.ctx, append([]func(*manager.Options){func(o *manager.Options) { disconnect = s.cloud.Connect(o, direct) }}, more...)...)
 	disconnect()
 	harness.Equal(s, "a report's writes to Kubernetes", c.writes, nil)
-	if text := string(engine.Choose(c.Report)); strings.Contains(text, secret) {
+	if text := string(engine.JSON(c.Report)); strings.Contains(text, secret) {
 		s.Errorf("the report holds a secret: %s", text)
 	}
 	return c.Report

@@ -50,7 +50,7 @@ func (s *survey) takeContents(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	found, err := s.read(ctx, engine.Without(ids, named))
+	found, err := s.read(ctx, lists.Without(ids, named))
 	if err != nil {
 		return err
 	}

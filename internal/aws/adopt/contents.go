@@ -146,7 +146,7 @@ func (s *survey) ownDHCPOptions(in *inventory) (sets []string) {
 			continue
 		}
 		users := idsWhere(in.allVPCs, func(other client.VPC) bool { return aws.ToString(other.AWS.DhcpOptionsId) == set })
-		if others := engine.Without(users, in.vpcs); len(others) > 0 {
+		if others := lists.Without(users, in.vpcs); len(others) > 0 {
 			s.leaveOut(set, "DHCP options that also serve "+engine.Some(slices.Sorted(slices.Values(others)))+nameIt)
 		} else {
 			sets = append(sets, set)

@@ -14,14 +14,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// Reasons of classified errors.
-const (
-	ReasonCredentials = "CredentialsUnusable"
-	ReasonPermission  = "PermissionDenied"
-	ReasonQuota       = "QuotaExceeded"
-	ReasonCapacity    = engine.ReasonNoCapacity
-)
-
 // failure is a failed try, in words that stay the same from one try to the next.
 type failure struct {
 	message string
@@ -45,15 +37,15 @@ var verdicts = []struct {
 }{
 	{verdict{engine.Unknown, engine.ReasonTokenUsed, "an earlier try took effect"}, []string{"IdempotentParameterMismatch"}},
 	{verdict{engine.Transient, "", ""}, []string{"RequestExpired", "RequestTimeTooSkewed", "PriorRequestNotComplete", "ResourceContention"}},
-	{verdict{engine.Denied, ReasonPermission, "allow this action in the identity's IAM policy"}, []string{
+	{verdict{engine.Denied, engine.ReasonPermission, "allow this action in the identity's IAM policy"}, []string{
 		"UnauthorizedOperation", "AccessDenied", "AccessDeniedException", "OptInRequired", "Blocked", "PendingVerification",
 	}},
-	{verdict{engine.Denied, ReasonCredentials, "check the identity's credentials"}, []string{
+	{verdict{engine.Denied, engine.ReasonCredentials, "check the identity's credentials"}, []string{
 		"AuthFailure", "ExpiredToken", "ExpiredTokenException", "InvalidClientTokenId", "SignatureDoesNotMatch",
 		"UnrecognizedClientException", "InvalidSignatureException", "InvalidAccessKeyId",
 	}},
 	// Some of these come with status 500, though they prove that nothing was made.
-	{verdict{engine.Blocked, ReasonCapacity, "try another zone, subnet or instance type"}, []string{
+	{verdict{engine.Blocked, engine.ReasonNoCapacity, "try another zone, subnet or instance type"}, []string{
 		"InsufficientInstanceCapacity", "InsufficientHostCapacity", "InsufficientReservedInstanceCapacity", "InsufficientCapacity",
 		"InsufficientFreeAddressesInSubnet", "InsufficientAddressCapacity", "InsufficientVolumeCapacity", "Unsupported",
 	}},
@@ -96,7 +88,7 @@ func judge(code string, status int) verdict {
 	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
 		return verdict{class: engine.Unknown}
 	case strings.HasSuffix(code, "LimitExceeded") || strings.HasPrefix(code, "TooMany"):
-		return verdict{engine.Blocked, ReasonQuota, "free some, or have the quota raised"}
+		return verdict{engine.Blocked, engine.ReasonQuota, "free some, or have the quota raised"}
 	default:
 		return verdict{class: engine.Blocked}
 	}

@@ -115,5 +115,5 @@ func (n *accountNumber) ask(ctx context.Context) (string, error) {
 // reachedSTS reports whether a failure shows that there is a way to the number. Going on without it would then only leave
 // new resources untied to their account.
 func reachedSTS(err error) bool {
-	return engine.HasReason(err, ReasonCredentials) || engine.Classify(err).Class == engine.Throttled
+	return engine.HasReason(err, engine.ReasonCredentials) || engine.Classify(err).Class == engine.Throttled
 }

@@ -52,7 +52,7 @@ type Session struct {
 
 // Session returns the identity's session, which replaces any that was made from an earlier version of the identity.
 func (p *Pool) Session(identity Identity, region string) *Session {
-	key, digest := inRegion{identity.Name, region}, engine.Digest(string(engine.Choose(identity)))
+	key, digest := inRegion{identity.Name, region}, engine.Digest(string(engine.JSON(identity)))
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.sessions == nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling"
 	"github.com/aws/aws-sdk-go-v2/service/autoscaling/types"
 
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 	"github.com/capstan-infra/capstan/internal/lists"
 )
@@ -54,10 +55,10 @@ func newScaling(cfg aws.Config, endpoints Endpoints) scaling {
 	return s
 }
 
-// ScalingGroupsOf returns the groups with that OwnerTag, in a call of its own.
+// ScalingGroupsOf returns the groups with that engine.OwnerTag, in a call of its own.
 func (s scaling) ScalingGroupsOf(ctx context.Context, owner string) ([]ScalingGroup, error) {
 	return s.listGroups(ctx, autoscaling.DescribeAutoScalingGroupsInput{
-		Filters: []types.Filter{{Name: aws.String("tag:" + OwnerTag), Values: []string{owner}}},
+		Filters: []types.Filter{{Name: aws.String("tag:" + engine.OwnerTag), Values: []string{owner}}},
 	})
 }
 

@@ -87,7 +87,7 @@ func newNoCredentials(what string, err error) noCredentials {
 		message += "; the role must trust its source identity, and the external ID must match"
 	}
 	if cause.Class.NeedsUser() {
-		return noCredentials{&engine.Error{Class: engine.Denied, Reason: ReasonCredentials, Err: errors.New(message)}}
+		return noCredentials{&engine.Error{Class: engine.Denied, Reason: engine.ReasonCredentials, Err: errors.New(message)}}
 	}
 	return noCredentials{&engine.Error{Class: min(cause.Class, engine.Transient), After: cause.After, Err: errors.New(message)}}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
 
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/watch"
 	"github.com/capstan-infra/capstan/internal/lists"
 )
@@ -43,7 +44,7 @@ func (t *Table[T]) ByID(ctx context.Context, id string) ([]Item[T], error) {
 	return t.byID.Get(ctx, id)
 }
 
-// ByOwner returns the resources with that OwnerTag.
+// ByOwner returns the resources with that engine.OwnerTag.
 func (t *Table[T]) ByOwner(ctx context.Context, owner string) ([]Item[T], error) {
 	return t.byOwner.Get(ctx, owner)
 }
@@ -76,12 +77,12 @@ func newTable[T any](idFilter string, item func(T) Item[T], fetch page[T]) *Tabl
 		})
 	}
 	t.byID = by(idFilter, func(i Item[T]) string { return i.ID })
-	t.byOwner = by("tag:"+OwnerTag, func(i Item[T]) string { return i.Tags[OwnerTag] })
+	t.byOwner = by("tag:"+engine.OwnerTag, func(i Item[T]) string { return i.Tags[engine.OwnerTag] })
 	// EC2 may filter a page after cutting it, so a batch can take as many calls as a listing of all that we own.
 	t.byOwner.Routinely = ownedReuse
 	t.byOwner.Whole = func(ctx context.Context, _ []string) (map[string][]Item[T], error) {
-		items, err := t.List(ctx, Filter("tag-key", OwnerTag))
-		return groupBy(items, func(i Item[T]) string { return i.Tags[OwnerTag] }), err
+		items, err := t.List(ctx, Filter("tag-key", engine.OwnerTag))
+		return groupBy(items, func(i Item[T]) string { return i.Tags[engine.OwnerTag] }), err
 	}
 	t.byVPC = by("vpc-id", func(i Item[T]) string { return i.VPC })
 	return t

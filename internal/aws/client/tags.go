@@ -17,14 +17,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/lists"
 )
 
-// Capstan's own two tags. Their keys hold no slash or space, which EC2 refuses on instances with metadata tags.
-const (
-	// OwnerTag holds the kind, namespace and name of the object.
-	OwnerTag = "capstan:owner"
-	// ClaimTag holds the object's claim and the resource's key, joined by a slash.
-	ClaimTag = "capstan:claim"
-)
-
 // Tags are a resource's tags.
 type Tags map[string]string
 

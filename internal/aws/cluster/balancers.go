@@ -113,7 +113,7 @@ func (b *blueprint) drawBalancer(lb *balancer) {
 // checkBrought says why a load balancer that has the wanted name and is not the cluster's cannot serve it.
 func (b *blueprint) checkBrought(lb *balancer, have client.Balancer) error {
 	phase, state := resource.BalancerStatus(have.AWS)
-	switch owner := have.Tags[client.OwnerTag]; {
+	switch owner := have.Tags[engine.OwnerTag]; {
 	case owner != "":
 		return engine.Block(engine.ReasonClaimed, "load balancer %s belongs to %s; give this cluster's another name", lb.name, owner)
 	case have.VPC != b.vpcID:

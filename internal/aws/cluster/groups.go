@@ -33,7 +33,7 @@ func (b *blueprint) drawGroups() {
 	for _, role := range overridden {
 		b.drawOverride(role)
 	}
-	roles = engine.Without(roles, overridden)
+	roles = lists.Without(roles, overridden)
 	for _, role := range roles {
 		b.drawGroup(role)
 	}

@@ -37,10 +37,11 @@ func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWS
 		Name: kindName, Finalizer: infrav1.ClusterFinalizer, Conditions: topics,
 		New: func() *infrav1.AWSCluster { return &infrav1.AWSCluster{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
+			gone := controller.WhenMemberGone[infrav1.AWSCluster](accounts.Kube, kindName, func() kube.ObjectList { return &infrav1.AWSClusterList{} })
 			return b.
 				Watches(&clusterv1.Cluster{}, controller.Wake(controller.InfraOfCluster(kindName)), controller.When(controller.IsPaused)).
-				Watches(&infrav1.AWSMachinePool{}, controller.WhenGone(awaiting(accounts.Kube))).
-				Watches(&infrav1.AWSMachine{}, controller.WhenGone(awaiting(accounts.Kube)))
+				Watches(&infrav1.AWSMachinePool{}, gone).
+				Watches(&infrav1.AWSMachine{}, gone)
 		},
 		Begin: func(ctx context.Context, obj *infrav1.AWSCluster, ledger *engine.Ledger) (controller.Job, error) {
 			name := controller.OwnerName(obj, "Cluster")
@@ -64,17 +65,6 @@ func Kind(accounts identity.Accounts, opts Options) controller.Kind[*infrav1.AWS
 				inherited: ledger == nil && slices.Contains(obj.Finalizers, infrav1.ClusterFinalizer),
 			}, err
 		},
-	}
-}
-
-// awaiting picks the AWSCluster whose deletion may be waiting for an object.
-func awaiting(c kube.Reader) func(context.Context, kube.Object) string {
-	return func(ctx context.Context, member kube.Object) string {
-		infra, _ := Find(ctx, c, member.GetNamespace(), member.GetLabels()[clusterv1.ClusterNameLabel])
-		if infra == nil || !controller.Deleting(infra) {
-			return ""
-		}
-		return infra.Name
 	}
 }
 
@@ -140,18 +130,10 @@ func (j *job) Connect(ctx context.Context) (place engine.Place, err error) {
 
 // awaitMembers keeps the network until the pools and machines in it are gone.
 func (j *job) awaitMembers(ctx context.Context) error {
-	pools, err := controller.Members(ctx, j.accounts.Kube, &infrav1.AWSMachinePoolList{}, j.obj.Namespace, string(j.name))
-	if err != nil {
-		return err
-	}
-	if len(pools) > 0 {
-		return engine.Wait("the cluster still has the AWSMachinePools %s; it goes once they are deleted", engine.Some(pools))
-	}
-	machines, err := controller.Members(ctx, j.accounts.Kube, &infrav1.AWSMachineList{}, j.obj.Namespace, string(j.name))
-	if len(machines) > 0 {
-		return engine.Wait("the cluster still has the AWSMachines %s; it goes once they are deleted", engine.Some(machines))
-	}
-	return err
+	return cmp.Or(
+		controller.AwaitMembers(ctx, j.accounts.Kube, "AWSMachinePools", &infrav1.AWSMachinePoolList{}, j.obj.Namespace, string(j.name)),
+		controller.AwaitMembers(ctx, j.accounts.Kube, "AWSMachines", &infrav1.AWSMachineList{}, j.obj.Namespace, string(j.name)),
+	)
 }
 
 // optionalSorts says which of the things that only some networks have are to be traced.

@@ -122,5 +122,5 @@ func (b *blueprint) drawUnlisted() {
 
 // inheritable returns what was made for a cluster of this name and carries no claim.
 func inheritable[T any](b *blueprint, items []client.Item[T]) []client.Item[T] {
-	return lists.Where(items, func(i client.Item[T]) bool { return b.name.Owns(i.Tags) && i.Tags[client.ClaimTag] == "" })
+	return lists.Where(items, func(i client.Item[T]) bool { return b.name.Owns(i.Tags) && i.Tags[engine.ClaimTag] == "" })
 }

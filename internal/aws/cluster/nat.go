@@ -103,7 +103,7 @@ func (b *blueprint) drawAddress(name, id, role, topic string) *engine.Node[clien
 // natIPs refers to the addresses that the cluster's traffic leaves from.
 func (b *blueprint) natIPs() engine.Ref[[]string] {
 	all := engine.All(lists.Each(b.nats, func(n *nat) engine.Ref[string] { return n.ip })...)
-	return engine.Map(all, func(ips []string) []string { return engine.Without(ips, []string{""}) })
+	return engine.Map(all, func(ips []string) []string { return lists.Without(ips, []string{""}) })
 }
 
 // natFor refers to a private subnet's way out. Only by choice, or from an edge zone, does that cross zones.

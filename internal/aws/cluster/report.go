@@ -59,8 +59,8 @@ func (b *blueprint) reportVPC(spec *infrav1.VPCSpec) {
 // shownTags leaves out Capstan's own, which a copy of the object must not seem to hold.
 func shownTags(tags client.Tags) infrav1.Tags {
 	shown := infrav1.Tags(maps.Clone(tags))
-	delete(shown, client.OwnerTag)
-	delete(shown, client.ClaimTag)
+	delete(shown, engine.OwnerTag)
+	delete(shown, engine.ClaimTag)
 	return shown
 }
 

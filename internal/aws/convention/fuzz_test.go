@@ -37,7 +37,7 @@ func FuzzFormerTags(f *testing.F) {
 			}
 			tags[key] = value
 		}
-		if again := FormerTags(map[string]string{LastAppliedTags: string(engine.Choose(tags))}); !slices.Equal(again, keys) {
+		if again := FormerTags(map[string]string{LastAppliedTags: string(engine.JSON(tags))}); !slices.Equal(again, keys) {
 			t.Fatalf("%q is read back as %q", keys, again)
 		}
 	})

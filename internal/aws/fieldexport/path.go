@@ -33,7 +33,7 @@ func compile(path string) (*gojq.Code, error) {
 // evaluate returns the expression's first result as text. Its errors leave out jq's own, which quote values.
 func evaluate(ctx context.Context, code *gojq.Code, source kube.Object) (string, error) {
 	var document any
-	if err := json.Unmarshal(engine.Choose(source), &document); err != nil {
+	if err := json.Unmarshal(engine.JSON(source), &document); err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, pathTimeout)

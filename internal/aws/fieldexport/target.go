@@ -66,7 +66,7 @@ type data[V string | []byte] struct {
 
 func setKey[V string | []byte](object kube.Object, have map[string]V, key, value string) edit {
 	old, present := have[key]
-	return edit{object: object, patch: engine.Choose(data[V]{map[string]V{key: V(value)}}), current: present && string(old) == value}
+	return edit{object: object, patch: engine.JSON(data[V]{map[string]V{key: V(value)}}), current: present && string(old) == value}
 }
 
 // read goes to the API server, since no cache holds ConfigMaps or Secrets.

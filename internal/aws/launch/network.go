@@ -81,7 +81,7 @@ type Groups struct {
 }
 
 // All returns each group once.
-func (g Groups) All() []string { return slices.Concat(g.Core, engine.Without(g.Additional, g.Core)) }
+func (g Groups) All() []string { return slices.Concat(g.Core, lists.Without(g.Additional, g.Core)) }
 
 // Groups returns the cluster's security groups for a role, and the additional ones.
 func (h *Home) Groups(ctx context.Context, controlPlane bool, additional []infrav1.AWSResourceReference) (Groups, error) {

@@ -90,7 +90,7 @@ var ImagePermissions = engine.Allow("ec2:DescribeImages")
 
 // Image returns the one image that answers the query.
 func Image(ctx context.Context, a *client.Account, q ImageQuery) (types.Image, error) {
-	return cachedImage(ctx, a, string(engine.Choose(q)), q.String(), func(ctx context.Context) (types.Image, error) {
+	return cachedImage(ctx, a, string(engine.JSON(q)), q.String(), func(ctx context.Context) (types.Image, error) {
 		in := ec2.DescribeImagesInput{Filters: q.Filters}
 		if q.Own {
 			in.Owners = []string{"self"}

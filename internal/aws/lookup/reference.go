@@ -90,7 +90,7 @@ func (r Resolver[T]) matches(ctx context.Context, filters []types.Filter) ([]cli
 	if len(filters) == 0 { // To EC2 that would mean everything.
 		return nil, engine.Block(ReasonNoMatch, "a reference has neither an id nor filters; give one of them")
 	}
-	return r.cache.Get(ctx, string(engine.Choose(filters)), func(ctx context.Context) ([]client.Item[T], error) {
+	return r.cache.Get(ctx, string(engine.JSON(filters)), func(ctx context.Context) ([]client.Item[T], error) {
 		items, err := r.table.List(ctx, filters...)
 		switch {
 		case client.IgnoreNotFound(err) != nil:
@@ -112,7 +112,7 @@ func Quote(filters []types.Filter) string {
 
 // Label writes an ID for a plan, with those of the facts that are known.
 func Label(id string, facts ...string) string {
-	if facts = engine.Without(facts, []string{""}); len(facts) == 0 {
+	if facts = lists.Without(facts, []string{""}); len(facts) == 0 {
 		return id
 	}
 	return id + " (" + strings.Join(facts, ", ") + ")"

@@ -63,7 +63,7 @@ func Architecture(ctx context.Context, a *client.Account, instanceType string) (
 	}
 	info, err := InstanceType(ctx, a, instanceType)
 	switch {
-	case engine.HasReason(err, client.ReasonPermission):
+	case engine.HasReason(err, engine.ReasonPermission):
 		return types.ArchitectureTypeX8664, nil
 	case err != nil:
 		return "", err
@@ -117,7 +117,7 @@ func domainOfSet(ctx context.Context, a *client.Account, set string) (string, er
 	}
 	return a.Domains.Get(ctx, set, func(ctx context.Context) (string, error) {
 		out, err := a.EC2.DescribeDhcpOptions(ctx, &ec2.DescribeDhcpOptionsInput{DhcpOptionsIds: []string{set}})
-		if client.IsNotFound(err) || engine.HasReason(err, client.ReasonPermission) {
+		if client.IsNotFound(err) || engine.HasReason(err, engine.ReasonPermission) {
 			return "", nil // The options of a shared VPC belong to its owner.
 		}
 		if err != nil {

@@ -21,7 +21,7 @@ func TestLookupsTellAPlanOfCachedAnswersToo(t *testing.T) {
 	_, _ = account.Images.Get(t.Context(), "ami-1", func(context.Context) (types.Image, error) {
 		return types.Image{ImageId: aws.String("ami-1"), Name: aws.String("ubuntu")}, nil
 	})
-	_, _ = account.SubnetMatches.Get(t.Context(), string(engine.Choose(Subnets(account).filters(ref))), func(context.Context) ([]client.Subnet, error) {
+	_, _ = account.SubnetMatches.Get(t.Context(), string(engine.JSON(Subnets(account).filters(ref))), func(context.Context) ([]client.Subnet, error) {
 		return []client.Subnet{
 			{ID: "subnet-1", VPC: "vpc-1", Tags: client.Tags{"Name": "web-a"}, AWS: types.Subnet{AvailabilityZone: aws.String("a")}},
 			{ID: "subnet-2", VPC: "vpc-2"},

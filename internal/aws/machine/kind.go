@@ -3,7 +3,6 @@
 package machine
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -107,14 +106,12 @@ func begin(ctx context.Context, accounts identity.Accounts, obj *infrav1.AWSMach
 		obj: obj, spec: *obj.Spec.DeepCopy(), ownerName: controller.OwnerName(obj, "Machine"), deleting: controller.Deleting(obj), ledger: ledger,
 		inherited: ledger == nil && slices.Contains(obj.Finalizers, infrav1.MachineFinalizer),
 	}
-	owner, err := controller.Find[clusterv1.Machine](ctx, accounts.Kube, obj.Namespace, j.ownerName)
-	if err != nil || owner == nil && !j.deleting {
+	owner, err := controller.MachineOf(ctx, accounts.Kube, obj)
+	if owner == nil {
 		return nil, err
 	}
-	owner = cmp.Or(owner, &clusterv1.Machine{ObjectMeta: obj.ObjectMeta})
 	j.owner = progress(owner)
-	j.Home, err = launch.FindHome(ctx, accounts, obj.Namespace, cmp.Or(owner.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger)
-	if j.Home == nil || err != nil {
+	if j.Home, err = launch.FindHome(ctx, accounts, obj.Namespace, owner.Spec.ClusterName, ledger); err != nil {
 		return nil, err
 	}
 	return j, nil

@@ -15,6 +15,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/lookup"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // interfaces returns those of the launch: the user's in their order, or else one new one.
@@ -70,7 +71,7 @@ func (j *job) drawGroups() {
 		own := engine.Lookup(j.graph, resource.Key("interface-lookup", id), groupTopic, func(ctx context.Context) ([]string, error) {
 			found, err := j.findInterface(ctx, id)
 			// The cluster's groups are never an interface's own, or the cluster could not delete them.
-			return engine.Without(resource.GroupsOf(found), j.groups.Get().Clusters), err
+			return lists.Without(resource.GroupsOf(found), j.groups.Get().Clusters), err
 		}, j.groups, j.instance)
 		engine.Add(j.graph, key, groupTopic, resource.InterfaceGroups{Account: j.Account, Interface: id, Instance: j.instance.ID(), Groups: groups, Own: own})
 	}

@@ -90,7 +90,7 @@ func (j *job) matchingSubnets(ctx context.Context) ([]launch.Subnet, error) {
 		if all, err = j.Subnets(ctx, "subnet", *ref); err != nil {
 			return nil, err
 		}
-		source = "the matches of subnet " + string(engine.Choose(ref))
+		source = "the matches of subnet " + string(engine.JSON(ref))
 	}
 	fitting := lists.Where(all, func(s launch.Subnet) bool {
 		return (zone == "" || s.Zone == zone) && (s.Public == public || explicit && !public) && (s.IPv6 || !ipv6)

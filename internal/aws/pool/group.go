@@ -77,7 +77,7 @@ func (j *job) clustersSubnets() ([]launch.Subnet, error) {
 	fitting := lists.Where(j.ListedSubnetsWithEdge(), func(s launch.Subnet) bool {
 		return slices.Contains(zones, s.Zone) && (exposure == infrav1.AZSubnetTypeAll || s.Public == (exposure == infrav1.AZSubnetTypePublic))
 	})
-	if bare := engine.Without(zones, lists.Each(fitting, func(s launch.Subnet) string { return s.Zone })); len(bare) > 0 {
+	if bare := lists.Without(zones, lists.Each(fitting, func(s launch.Subnet) string { return s.Zone })); len(bare) > 0 {
 		return nil, engine.Block(lookup.ReasonNoMatch, "the AWSCluster lists no subnet of type %s in %s; change %s, or set subnets", exposure, engine.Some(bare), field)
 	}
 	return fitting, nil

@@ -3,7 +3,6 @@
 package pool
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -93,13 +92,12 @@ func begin(ctx context.Context, accounts identity.Accounts, obj *infrav1.AWSMach
 		kube: accounts.Kube, obj: obj, spec: *obj.Spec.DeepCopy(), deleting: controller.Deleting(obj), ledger: ledger,
 		inherited: ledger == nil && slices.Contains(obj.Finalizers, infrav1.MachinePoolFinalizer),
 	}
-	core, err := controller.Find[clusterv1.MachinePool](ctx, j.kube, obj.Namespace, controller.OwnerName(obj, "MachinePool"))
-	if err != nil || core == nil && !j.deleting {
+	core, err := members.OwnerOf(ctx, j.kube, obj)
+	if core == nil {
 		return nil, err
 	}
-	j.core = cmp.Or(core, &clusterv1.MachinePool{})
-	j.owner = members.DemandsOf(j.core)
-	j.Home, err = launch.FindHome(ctx, accounts, obj.Namespace, cmp.Or(j.core.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger)
+	j.core, j.owner = core, members.DemandsOf(core)
+	j.Home, err = launch.FindHome(ctx, accounts, obj.Namespace, core.Spec.ClusterName, ledger)
 	if err != nil {
 		return nil, err
 	}

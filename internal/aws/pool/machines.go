@@ -61,7 +61,7 @@ func (r machines) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[ro
 	}
 	if !j.deleting {
 		ids, known := resource.MemberIDs(group.Value.AWS), lists.Each(have.infra, instanceOf)
-		have.instances, err = j.Account.InstancesByID(ctx, append(engine.Without(ids, known), engine.Without(known, ids)...))
+		have.instances, err = j.Account.InstancesByID(ctx, append(lists.Without(ids, known), lists.Without(known, ids)...))
 	}
 	return []engine.Found[roster]{{ID: machineKind + "s", Value: have}}, err
 }
@@ -79,7 +79,7 @@ func (r machines) list(ctx context.Context) (roster, error) {
 
 // Create is not reached: a pool that is not being deleted always has a roster.
 func (r machines) Create(context.Context, engine.Self) (none engine.Found[roster], _ error) {
-	return none, nil
+	return none, engine.Bug("a pool has no roster")
 }
 
 func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engine.Change) {
@@ -107,7 +107,7 @@ func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engi
 
 // joined returns the AWSMachines to create, and the new members that EC2 does not show yet.
 func (r machines) joined(have roster, ids []string) (wanted []kube.Object, unseen []string) {
-	for _, id := range engine.Without(ids, lists.Each(have.infra, instanceOf)) {
+	for _, id := range lists.Without(ids, lists.Each(have.infra, instanceOf)) {
 		if instance, seen := have.instances[id]; !seen {
 			unseen = append(unseen, id)
 		} else if isAlive(instance) {

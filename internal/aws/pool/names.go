@@ -75,7 +75,7 @@ func (j *job) inheritance(ctx context.Context) (traces []engine.Trace, err error
 	}
 	for _, t := range templates {
 		// A user's group may launch a template that others use too. Only the cluster's tag shows that it is the pool's.
-		if t.Tags[client.ClaimTag] == "" && j.Name.Owns(t.Tags) {
+		if t.Tags[engine.ClaimTag] == "" && j.Name.Owns(t.Tags) {
 			traces = append(traces, engine.Trace{Key: resource.SortLaunchTemplate, ID: t.ID})
 		}
 	}
@@ -92,7 +92,7 @@ func (j *job) inheritedGroup(ctx context.Context) (none client.ScalingGroup, err
 	}
 	groups, err := j.Account.ScalingGroups.Get(ctx, name)
 	for _, g := range groups {
-		if j.foreign = g.Tags[client.ClaimTag] != ""; !j.foreign && (named && aws.ToString(g.AWS.AutoScalingGroupARN) == arn || !named && j.Name.Owns(g.Tags)) {
+		if j.foreign = g.Tags[engine.ClaimTag] != ""; !j.foreign && (named && aws.ToString(g.AWS.AutoScalingGroupARN) == arn || !named && j.Name.Owns(g.Tags)) {
 			return g, nil
 		}
 	}

@@ -39,7 +39,7 @@ func (r Abandoned[T]) Observe(ctx context.Context, _ engine.Self) ([]engine.Foun
 		return nil, nil
 	}
 	all, err := r.List(ctx, r.VPC.Get())
-	left := lists.Where(all, func(i client.Item[T]) bool { return i.Tags[client.ClaimTag] == "" && r.Pick(i.Tags) })
+	left := lists.Where(all, func(i client.Item[T]) bool { return i.Tags[engine.ClaimTag] == "" && r.Pick(i.Tags) })
 	return lists.Each(left, func(i client.Item[T]) engine.Found[client.Item[T]] { return found(i, alwaysReady) }), err
 }
 

@@ -88,7 +88,7 @@ func (r ACLSubnets) Diff(_ engine.Self, have engine.Found[VPCACLs]) []engine.Cha
 	// An association's ID changes when it is used, so an unknown one may well stand for any of the others.
 	stale := lists.Where(unknown, func(member string) bool { return sortOfID(member) == "aclassoc" })
 	if len(stale) <= len(others) {
-		unknown = engine.Without(unknown, stale)
+		unknown = lists.Without(unknown, stale)
 	}
 	for _, association := range others {
 		changes = append(changes, when(len(stale) == 0 && !isDefaultACL(own), "disassociate from "+aws.ToString(association.SubnetId),
@@ -103,8 +103,8 @@ func (r ACLSubnets) Diff(_ engine.Self, have engine.Found[VPCACLs]) []engine.Cha
 // taking leaves a subnet with an ACL that another object manages, since the two would take it in turns.
 func (r ACLSubnets) taking(association types.NetworkAclAssociation, holder client.NetworkACL) func(context.Context) error {
 	return func(ctx context.Context) error {
-		if holder.Tags[client.ClaimTag] != "" && !isDefaultACL(holder) {
-			return engine.Block(engine.ReasonClaimed, "it is associated with %s of %s; take it out of that object first", holder.ID, holder.Tags[client.OwnerTag])
+		if holder.Tags[engine.ClaimTag] != "" && !isDefaultACL(holder) {
+			return engine.Block(engine.ReasonClaimed, "it is associated with %s of %s; take it out of that object first", holder.ID, holder.Tags[engine.OwnerTag])
 		}
 		return moveToACL(ctx, r.Account, association, r.ACL.Get().ID)
 	}

@@ -56,7 +56,7 @@ func (r Address) Create(ctx context.Context, self engine.Self) (engine.Found[cli
 	}
 	out, err := allocate(r.Pool)
 	if r.Pool != "" && !r.PoolOnly && client.HasCode(err, "InsufficientAddressCapacity") {
-		if err = engine.Block(client.ReasonCapacity, "pool %s has no free address; add some, or set publicIpv4PoolFallbackOrder: amazon-pool", r.Pool); r.AmazonFallback {
+		if err = engine.Block(engine.ReasonNoCapacity, "pool %s has no free address; add some, or set publicIpv4PoolFallbackOrder: amazon-pool", r.Pool); r.AmazonFallback {
 			out, err = allocate("")
 		}
 	}

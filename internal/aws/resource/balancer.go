@@ -13,6 +13,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // Balancer is what network and classic load balancers have in common.
@@ -53,9 +54,9 @@ func (r Balancer) describe(kind string, more ...engine.Field) []engine.Field {
 func (r Balancer) subnetsDiffer(have client.BalancerFacts) bool {
 	want := r.Subnets.Get()
 	if r.ExactSubnets {
-		return !engine.SameSet(want, have.Subnets)
+		return !lists.SameSet(want, have.Subnets)
 	}
-	return len(want) > len(have.Subnets) && len(engine.Without(have.Subnets, want)) == 0
+	return len(want) > len(have.Subnets) && len(lists.Without(have.Subnets, want)) == 0
 }
 
 // BalancerStatus returns a load balancer's phase.
@@ -86,7 +87,7 @@ func (r NetworkBalancer) Traits() engine.Traits {
 // placement returns the subnets in one of the two forms that the API takes.
 func (r NetworkBalancer) placement() ([]string, []types.SubnetMapping) {
 	subnets, addresses := r.Subnets.Get(), r.Addresses.Get()
-	if len(engine.Without(addresses, []string{""})) == 0 {
+	if len(lists.Without(addresses, []string{""})) == 0 {
 		return subnets, nil
 	}
 	mappings := make([]types.SubnetMapping, len(subnets))

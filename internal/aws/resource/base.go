@@ -53,7 +53,7 @@ func (b Base) withToken() engine.Traits {
 
 // tags returns all that the resource is to carry, its claim included.
 func (b Base) tags(self engine.Self) client.Tags {
-	return b.Tags.All.With(client.Tags{client.OwnerTag: OwnerTag(self.Owner), client.ClaimTag: claimTag(self)})
+	return b.Tags.All.With(client.Tags{engine.OwnerTag: OwnerTag(self.Owner), engine.ClaimTag: claimTag(self)})
 }
 
 // retag returns the changes that bring a resource's tags in line.
@@ -61,7 +61,7 @@ func (b Base) retag(self engine.Self, have client.Tags, tagger client.Tagger) []
 	want := b.tags(self)
 	// Recorded keys go even if this read does not show them: it may lag, and the record is about to be dropped.
 	former := lists.Where(b.Tags.Former, func(key string) bool { _, ok := have[key]; return ok })
-	drop := engine.Without(append(engine.Without(former, self.Marks), self.Marks...), want.Keys())
+	drop := lists.Without(append(lists.Without(former, self.Marks), self.Marks...), want.Keys())
 	gone := entry("tags", have, nil)
 	drop, changes := engine.Sift(self.Review, drop, worded("remove tag", gone))
 	if self.Holding { // The claim must not wait with the user's tags.
@@ -103,16 +103,15 @@ func when(needed bool, what string, do func(context.Context) error, fields ...en
 	return []engine.Change{engine.Updating(what, do).Showing(changed(fields...)...)}
 }
 
-// OwnerTag returns the value of client.OwnerTag for an object.
+// OwnerTag returns the value of engine.OwnerTag for an object.
 func OwnerTag(owner string) string { return engine.Fit(owner, maxTagValue) }
 
-func claimTag(self engine.Self) string { return engine.Fit(self.Claim+"/"+self.Key, maxTagValue) }
+func claimTag(self engine.Self) string {
+	return engine.Fit(engine.JoinClaim(self.Claim, self.Key), maxTagValue)
+}
 
 // ClaimOf returns the claim and the key in a resource's tags.
-func ClaimOf(tags client.Tags) (claim, key string) {
-	claim, key, _ = strings.Cut(tags[client.ClaimTag], "/")
-	return claim, key
-}
+func ClaimOf(tags client.Tags) (claim, key string) { return engine.SplitClaim(tags[engine.ClaimTag]) }
 
 // status reads a resource's phase, and the cloud's word for it.
 type status[T any] func(T) (engine.Phase, string)
@@ -148,7 +147,7 @@ func candidates[T any](ctx context.Context, table *client.Table[T], self engine.
 	if err != nil {
 		return nil, err
 	}
-	items := lists.Where(owned, func(i client.Item[T]) bool { return i.ID == id || i.Tags[client.ClaimTag] == claimTag(self) })
+	items := lists.Where(owned, func(i client.Item[T]) bool { return i.ID == id || i.Tags[engine.ClaimTag] == claimTag(self) })
 	if id == "" || slices.Contains(client.IDs(items), id) {
 		return items, nil
 	}
@@ -168,7 +167,7 @@ func observe[T any](ctx context.Context, table *client.Table[T], self engine.Sel
 // observeNamed is Observe for a resource whose name is unique in its region.
 func observeNamed[T any](self engine.Self, named []client.Item[T], status status[T]) ([]engine.Found[client.Item[T]], error) {
 	for _, item := range named {
-		if item.ID != self.ID && item.Tags[client.ClaimTag] == "" {
+		if item.ID != self.ID && item.Tags[engine.ClaimTag] == "" {
 			return nil, engine.Block(engine.ReasonClaimed, "%s has the wanted name, and Capstan did not make it; remove it or choose another name", item.ID)
 		}
 	}
@@ -182,7 +181,7 @@ func claimed[T any](self engine.Self, items []client.Item[T], status status[T]) 
 		claim, _ := ClaimOf(item.Tags)
 		if claim != "" && claim != self.Claim {
 			return nil, engine.Block(engine.ReasonClaimed, "%s belongs to %s (claim %s); point this object at another resource",
-				item.ID, item.Tags[client.OwnerTag], claim)
+				item.ID, item.Tags[engine.OwnerTag], claim)
 		}
 		f := found(item, status)
 		f.Inherited = claim == ""

@@ -37,7 +37,7 @@ func deleted(ctx context.Context, id string, err error, searches ...search) erro
 func searching[T any](table *client.Table[T], name func(client.Item[T]) string, filters ...types.Filter) search {
 	return func(ctx context.Context) ([]string, error) {
 		items, err := table.List(ctx, filters...)
-		return engine.Without(lists.Each(items, name), []string{""}), err
+		return lists.Without(lists.Each(items, name), []string{""}), err
 	}
 }
 
@@ -59,7 +59,7 @@ func interfaceName(i client.Interface) string {
 
 // leaveToVPC lets go of something that only its VPC's deletion removes. Without our claim, it can be adopted again.
 func leaveToVPC(ctx context.Context, a *client.Account, id, what string) error {
-	if err := a.EC2Tagger(id).Remove(ctx, []string{client.OwnerTag, client.ClaimTag}); err != nil {
+	if err := a.EC2Tagger(id).Remove(ctx, []string{engine.OwnerTag, engine.ClaimTag}); err != nil {
 		return client.IgnoreNotFound(err)
 	}
 	return engine.Leave("%s is its VPC's %s, and stays until the VPC is deleted", id, what)

@@ -62,7 +62,7 @@ func (r Bucket) Observe(ctx context.Context, self engine.Self) ([]engine.Found[s
 	exists, err := r.Account.Buckets.Get(ctx, r.Name)
 	switch {
 	case client.HasCode(err, "AccessDenied", "PermanentRedirect", "AuthorizationHeaderMalformed"):
-		return nil, engine.Block(client.ReasonPermission,
+		return nil, engine.Block(engine.ReasonPermission,
 			"bucket %s is in another account or region, or the identity lacks s3:ListBucket on it; change s3Bucket.name or the IAM policy (%w)", r.Name, err)
 	case !exists:
 		return nil, err

@@ -36,7 +36,7 @@ func bucketPolicy(caller arn.ARN, name string, readers []BucketReader, demandTLS
 		allow.Resource = lists.Each(reader.Folders, func(folder string) string { return bucket + "/" + folder + "*" })
 		statements = append(statements, allow)
 	}
-	return string(engine.Choose(struct {
+	return string(engine.JSON(struct {
 		Version   string
 		Statement []policyStatement
 	}{"2012-10-17", statements}))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // ClassicBalancer is a classic load balancer with one TCP listener.
@@ -94,7 +95,7 @@ func (r ClassicBalancer) subnetChanges(have client.BalancerFacts) []engine.Chang
 	if !r.subnetsDiffer(have) {
 		return nil
 	}
-	add, drop := engine.Without(r.Subnets.Get(), have.Subnets), engine.Without(have.Subnets, r.Subnets.Get())
+	add, drop := lists.Without(r.Subnets.Get(), have.Subnets), lists.Without(have.Subnets, r.Subnets.Get())
 	attach := when(len(add) > 0, "attach to "+strings.Join(add, ", "), func(ctx context.Context) error {
 		return client.Err(r.Account.Classic.AttachLoadBalancerToSubnets(ctx, &elb.AttachLoadBalancerToSubnetsInput{LoadBalancerName: &r.Name, Subnets: add}))
 	}, membership("subnets", nil, add)...)

@@ -19,7 +19,7 @@ var (
 
 // heldBy returns those of the rules that a group has.
 func heldBy(g client.SecurityGroup, rules ...Rule) []Rule {
-	return engine.Without(rules, lacking(rules, RulesOf(g)))
+	return lists.Without(rules, lacking(rules, RulesOf(g)))
 }
 
 func isDefaultGroup(g client.SecurityGroup) bool { return aws.ToString(g.AWS.GroupName) == "default" }

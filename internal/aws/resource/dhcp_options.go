@@ -100,7 +100,7 @@ func (r DHCPUsers) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[[
 // Diff lets go first, so that two sets can swap their VPCs.
 func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.Change {
 	var changes []engine.Change
-	for _, vpc := range engine.Without(have.Value, r.VPCs) {
+	for _, vpc := range lists.Without(have.Value, r.VPCs) {
 		if r.Shared && !slices.Contains(self.Marks, vpc) {
 			continue
 		}
@@ -108,7 +108,7 @@ func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.
 			return client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions))
 		}).Showing(leaving("vpcs")(vpc)))
 	}
-	for _, vpc := range slices.Compact(slices.Sorted(slices.Values(engine.Without(r.VPCs, have.Value)))) {
+	for _, vpc := range slices.Compact(slices.Sorted(slices.Values(lists.Without(r.VPCs, have.Value)))) {
 		changes = append(changes, engine.Updating("give the options to "+vpc, func(ctx context.Context) error {
 			if err := r.refuseRival(ctx, self, vpc); err != nil {
 				return err
@@ -128,7 +128,7 @@ func (r DHCPUsers) refuseRival(ctx context.Context, self engine.Self, id string)
 	sets, err := r.Account.DHCPOptions.ByID(ctx, aws.ToString(vpcs[0].AWS.DhcpOptionsId))
 	for _, set := range sets {
 		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim {
-			return engine.Block(engine.ReasonInUse, "it uses %s, of %s; drop it from that object first", set.ID, set.Tags[client.OwnerTag])
+			return engine.Block(engine.ReasonInUse, "it uses %s, of %s; drop it from that object first", set.ID, set.Tags[engine.OwnerTag])
 		}
 	}
 	return err

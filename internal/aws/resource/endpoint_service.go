@@ -90,7 +90,7 @@ func (r EndpointService) Diff(self engine.Self, have engine.Found[client.Endpoin
 	enforce, home := self.Binds(r.Traits().Memo), []string{r.Account.Region}
 	in.AddNetworkLoadBalancerArns, in.RemoveNetworkLoadBalancerArns = edit.set("networkLoadBalancers", "network load balancers", r.NetworkBalancers, s.NetworkLoadBalancerArns, enforce)
 	in.AddGatewayLoadBalancerArns, in.RemoveGatewayLoadBalancerArns = edit.set("gatewayLoadBalancers", "gateway load balancers", r.GatewayBalancers, s.GatewayLoadBalancerArns, enforce)
-	in.AddSupportedRegions, in.RemoveSupportedRegions = edit.set("supportedRegions", "regions", engine.Without(r.Regions, home), engine.Without(ServiceRegions(s), home), true)
+	in.AddSupportedRegions, in.RemoveSupportedRegions = edit.set("supportedRegions", "regions", lists.Without(r.Regions, home), lists.Without(ServiceRegions(s), home), true)
 	if len(r.AddressTypes) > 0 {
 		in.AddSupportedIpAddressTypes, in.RemoveSupportedIpAddressTypes = edit.set("supportedIPAddressTypes", "address types", r.AddressTypes, ServiceAddressTypes(s), enforce)
 	}

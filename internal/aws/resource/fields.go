@@ -70,7 +70,7 @@ func leaving(set string) member {
 
 // membership shows the members that leave a set, and then those that join it.
 func membership(set string, have, want []string) []engine.Field {
-	return slices.Concat(lists.Each(engine.Without(have, want), leaving(set)), lists.Each(engine.Without(want, have), joining(set)))
+	return slices.Concat(lists.Each(lists.Without(have, want), leaving(set)), lists.Each(lists.Without(want, have), joining(set)))
 }
 
 // entry shows one key of a map, such as a tag. An empty value is not the same as none.

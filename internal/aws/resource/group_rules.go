@@ -155,7 +155,7 @@ func (e ruleEditor) reword(ctx context.Context, rules []Rule) error {
 		}
 		return client.Err(e.api.UpdateSecurityGroupRuleDescriptionsIngress(ctx, &ec2.UpdateSecurityGroupRuleDescriptionsIngressInput{GroupId: &e.group, IpPermissions: p}))
 	})
-	if !engine.HasReason(err, client.ReasonPermission) {
+	if !engine.HasReason(err, engine.ReasonPermission) {
 		return err
 	}
 	if err := e.revoke(ctx, rules); err != nil {

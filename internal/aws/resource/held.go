@@ -23,11 +23,11 @@ func toward[V any](goal V, changes []engine.Change) []engine.Change {
 
 // setGroups returns the changes to a list of security groups that is written as a whole.
 func setGroups(self engine.Self, want, have []string, set func(context.Context, []string) error) []engine.Change {
-	add, heldIn := engine.Sift(self.Review, engine.Without(want, have), worded("add security group", joining("securityGroups")))
-	drop, heldOut := engine.Sift(self.Review, engine.Without(have, want), worded("remove security group", leaving("securityGroups")))
+	add, heldIn := engine.Sift(self.Review, lists.Without(want, have), worded("add security group", joining("securityGroups")))
+	drop, heldOut := engine.Sift(self.Review, lists.Without(have, want), worded("remove security group", leaving("securityGroups")))
 	held := slices.Concat(heldIn, heldOut)
 	if len(held) > 0 {
-		want = append(engine.Without(have, drop), add...)
+		want = append(lists.Without(have, drop), add...)
 	}
 	return append(held, when(len(add)+len(drop) > 0, "set security groups "+strings.Join(want, ", "), func(ctx context.Context) error { return set(ctx, want) },
 		membership("securityGroups", have, want)...)...)

@@ -38,7 +38,7 @@ func (r Host) Needs() []engine.Dependency { return []engine.Dependency{r.Zone} }
 
 func (r Host) Traits() engine.Traits {
 	traits := r.withToken()
-	traits.Choice = engine.Choose(r.Zone.Get())
+	traits.Choice = engine.JSON(r.Zone.Get())
 	return traits
 }
 

@@ -63,7 +63,7 @@ func (r Instance) Needs() []engine.Dependency { return []engine.Dependency{r.Lau
 
 func (r Instance) Traits() engine.Traits {
 	traits := r.withToken()
-	traits.Choice = engine.Choose(r.Launch.Get())
+	traits.Choice = engine.JSON(r.Launch.Get())
 	return traits
 }
 

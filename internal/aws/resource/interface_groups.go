@@ -35,7 +35,7 @@ func (r InterfaceGroups) Needs() []engine.Dependency {
 }
 
 func (r InterfaceGroups) Traits() engine.Traits {
-	return engine.Traits{Part: true, Choice: engine.Choose(r.Own.Get()), Marks: r.Groups.Get()}
+	return engine.Traits{Part: true, Choice: engine.JSON(r.Own.Get()), Marks: r.Groups.Get()}
 }
 
 func (r InterfaceGroups) Permissions() []engine.Permission {
@@ -86,8 +86,8 @@ func (r InterfaceGroups) Delete(ctx context.Context, self engine.Self, have engi
 // merged returns an interface's groups, with those that are lent to it now in place of those that were.
 func merged(self engine.Self, have client.Interface, lent []string) []string {
 	own, _ := engine.Chosen[[]string](self.Record) // Without a readable record, only groups that were never lent stay.
-	kept := engine.Without(GroupsOf(have), engine.Without(self.Marks, own))
-	if all := slices.Concat(kept, engine.Without(lent, kept)); len(all) > 0 {
+	kept := lists.Without(GroupsOf(have), lists.Without(self.Marks, own))
+	if all := slices.Concat(kept, lists.Without(lent, kept)); len(all) > 0 {
 		return all
 	}
 	return own

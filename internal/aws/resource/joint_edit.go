@@ -44,7 +44,7 @@ func (e *jointEdit) take(step string, fields ...engine.Field) {
 
 // members returns those of all that are not in some, and notes what is to be done with them.
 func (e *jointEdit) members(verb string, shown member, all, some []string) []string {
-	rest, held := engine.Sift(e.review, engine.Without(slices.Compact(slices.Sorted(slices.Values(all))), some), worded(verb, shown))
+	rest, held := engine.Sift(e.review, lists.Without(slices.Compact(slices.Sorted(slices.Values(all))), some), worded(verb, shown))
 	if e.unmade = append(e.unmade, held...); len(rest) > 0 {
 		e.take(verb+" "+strings.Join(rest, ", "), lists.Each(rest, shown)...)
 	}
@@ -53,7 +53,7 @@ func (e *jointEdit) members(verb string, shown member, all, some []string) []str
 
 // set returns what to add to a set and what to remove. If it is not to be enforced, a difference is only reported.
 func (e *jointEdit) set(name, what string, want, have []string, enforce bool) (add, remove []string) {
-	if enforce || engine.SameSet(want, have) {
+	if enforce || lists.SameSet(want, have) {
 		return e.members("add "+what, joining(name), want, have), e.members("remove "+what, leaving(name), have, want)
 	}
 	e.refuse("its %s are %v and the spec has %v; Capstan did not make it, so edit the list to say which are right", what, slices.Sorted(slices.Values(have)), want)

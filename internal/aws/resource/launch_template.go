@@ -36,7 +36,7 @@ func (r LaunchTemplate) Needs() []engine.Dependency { return []engine.Dependency
 // another request. The name is what keeps the template one.
 func (r LaunchTemplate) Traits() engine.Traits {
 	traits := r.Base.Traits()
-	traits.Choice, traits.Vital = engine.Choose(r.Name.Get()), true
+	traits.Choice, traits.Vital = engine.JSON(r.Name.Get()), true
 	return traits
 }
 

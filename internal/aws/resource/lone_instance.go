@@ -176,7 +176,7 @@ func (r *LoneInstance) tagAndOptionChanges(self engine.Self, have engine.Found[c
 		return append(r.optionChanges(have), retagEC2(r.Base, self, have.Value)...)
 	}
 	present := lists.Where(r.Dispensable, func(key string) bool { _, ok := have.Value.Tags[key]; return ok })
-	self.Marks = append(engine.Without(self.Marks, r.Dispensable), present...)
+	self.Marks = append(lists.Without(self.Marks, r.Dispensable), present...)
 	return append(retagEC2(r.bare(), self, have.Value), r.optionChanges(have)...)
 }
 

@@ -46,7 +46,7 @@ func (r NATGateway) Needs() []engine.Dependency { return []engine.Dependency{r.S
 
 func (r NATGateway) Traits() engine.Traits {
 	traits := r.withToken()
-	traits.Choice = engine.Choose(natChoice{r.Subnet.Get(), r.Address.Get(), r.Mode})
+	traits.Choice = engine.JSON(natChoice{r.Subnet.Get(), r.Address.Get(), r.Mode})
 	return traits
 }
 

@@ -64,12 +64,12 @@ func TestEachResourceDeclaresTheCallsThatItMakesAndNoOthers(t *testing.T) {
 			t.Errorf("%s has no specimen", name)
 			continue
 		}
-		calls := engine.Without(code.calls(t, name, "Observe", "Create", "Diff", "Delete"), unreached[name])
+		calls := lists.Without(code.calls(t, name, "Observe", "Create", "Diff", "Delete"), unreached[name])
 		actions := actionsOf(declared[name])
-		if missing := engine.Without(calls, actions); len(missing) > 0 {
+		if missing := lists.Without(calls, actions); len(missing) > 0 {
 			t.Errorf("%s does not declare %v", name, missing)
 		}
-		for _, spare := range engine.Without(actions, calls) {
+		for _, spare := range lists.Without(actions, calls) {
 			if !slices.ContainsFunc(strings.Fields(implied[name]), func(start string) bool { return strings.HasPrefix(spare, start) }) {
 				t.Errorf("%s declares %s, and never calls it", name, spare)
 			}

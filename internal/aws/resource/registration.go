@@ -65,7 +65,7 @@ func (r Registration) Observe(ctx context.Context, self engine.Self) ([]engine.F
 
 // forgive lets a machine go that its identity cannot take out of a user's load balancer. AWS drops it once it ends.
 func (r Registration) forgive(err error) error {
-	if r.Leaving && engine.HasReason(err, client.ReasonPermission) {
+	if r.Leaving && engine.HasReason(err, engine.ReasonPermission) {
 		return nil
 	}
 	return client.IgnoreNotFound(err)

@@ -67,7 +67,7 @@ func (r ScalingGroup) Needs() []engine.Dependency {
 
 func (r ScalingGroup) Traits() engine.Traits {
 	traits := r.Base.Traits()
-	traits.Choice, traits.Memo, traits.Vital = engine.Choose(r.Name.Get()), engine.Digest(r.Pace), true
+	traits.Choice, traits.Memo, traits.Vital = engine.JSON(r.Name.Get()), engine.Digest(r.Pace), true
 	return traits
 }
 
@@ -153,7 +153,7 @@ func (r ScalingGroup) Diff(self engine.Self, have engine.Found[client.ScalingGro
 		edit.take("set the size", size.since(g)...)
 	}
 	subnets := r.Subnets.Get()
-	if edit.needs(r.Subnets.Resolved() && !engine.SameSet(subnets, subnetsOfGroup(g)), "set the subnets to "+strings.Join(slices.Sorted(slices.Values(subnets)), ", "),
+	if edit.needs(r.Subnets.Resolved() && !lists.SameSet(subnets, subnetsOfGroup(g)), "set the subnets to "+strings.Join(slices.Sorted(slices.Values(subnets)), ", "),
 		membership("subnets", subnetsOfGroup(g), subnets)...) {
 		in.VPCZoneIdentifier = aws.String(strings.Join(subnets, ","))
 	}

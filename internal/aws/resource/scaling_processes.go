@@ -41,7 +41,7 @@ func (r SuspendedProcesses) Observe(ctx context.Context, _ engine.Self) ([]engin
 
 func (r SuspendedProcesses) Diff(self engine.Self, have engine.Found[[]string]) []engine.Change {
 	// Neither list may be sent empty: to Auto Scaling, that means all processes.
-	suspend, held := engine.Sift(self.Review, engine.Without(r.Names, have.Value), worded("suspend", joining("suspendedProcesses")))
+	suspend, held := engine.Sift(self.Review, lists.Without(r.Names, have.Value), worded("suspend", joining("suspendedProcesses")))
 	resume := self.Dropped(r.Names)
 	return slices.Concat(held,
 		when(len(suspend) > 0, "suspend "+engine.Some(suspend), func(ctx context.Context) error {
@@ -49,7 +49,7 @@ func (r SuspendedProcesses) Diff(self engine.Self, have engine.Found[[]string]) 
 		}, membership("suspendedProcesses", nil, suspend)...),
 		when(len(resume) > 0, "resume "+engine.Some(resume), func(ctx context.Context) error {
 			err := client.Err(r.Account.Scaling.ResumeProcesses(ctx, &autoscaling.ResumeProcessesInput{AutoScalingGroupName: &have.ID, ScalingProcesses: resume}))
-			if engine.HasReason(err, client.ReasonPermission) && len(engine.Without(resume, have.Value)) == len(resume) {
+			if engine.HasReason(err, engine.ReasonPermission) && len(lists.Without(resume, have.Value)) == len(resume) {
 				return nil // The policy did not let them be suspended either.
 			}
 			return err

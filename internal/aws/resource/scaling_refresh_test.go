@@ -64,7 +64,7 @@ func TestAnEditionDependsOnMeaningAloneAndNeverChanges(t *testing.T) {
 	spelled.MetadataOptions = &types.LaunchTemplateInstanceMetadataOptionsRequest{HttpTokens: "optional", HttpPutResponseHopLimit: aws.Int32(1)}
 	for _, data := range []types.RequestLaunchTemplateData{plain, spelled} {
 		if got := (TemplateData{Settings: data}).edition(); got != "d411a0468fd3" {
-			t.Errorf("the edition of %s is %s", engine.Choose(settingsOf(data)), got)
+			t.Errorf("the edition of %s is %s", engine.JSON(settingsOf(data)), got)
 		}
 	}
 }

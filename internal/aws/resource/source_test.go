@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 )
 
@@ -78,7 +77,7 @@ type reach struct {
 	names, members, actions []string
 }
 
-func note(list *[]string, items ...string) { *list = append(*list, engine.Without(items, *list)...) }
+func note(list *[]string, items ...string) { *list = append(*list, lists.Without(items, *list)...) }
 
 func (r *reach) Visit(node ast.Node) ast.Visitor {
 	switch n := node.(type) {

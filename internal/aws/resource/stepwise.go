@@ -45,7 +45,7 @@ func asOwner(ctx context.Context, account *client.Account, ownerID *string, do f
 	if owns, err := account.Owns(ctx, aws.ToString(ownerID)); err != nil {
 		return err
 	} else if !owns {
-		return engine.Block(client.ReasonPermission, "only the account %s can do that; have it done there, or take it out of the spec", aws.ToString(ownerID))
+		return engine.Block(engine.ReasonPermission, "only the account %s can do that; have it done there, or take it out of the spec", aws.ToString(ownerID))
 	}
 	return do()
 }
@@ -57,7 +57,7 @@ func deleteOwned(ctx context.Context, account *client.Account, id string, ownerI
 	} else if owns {
 		return remove()
 	}
-	if err := account.EC2Tagger(id).Remove(ctx, []string{client.OwnerTag, client.ClaimTag}); client.IgnoreNotFound(err) != nil {
+	if err := account.EC2Tagger(id).Remove(ctx, []string{engine.OwnerTag, engine.ClaimTag}); client.IgnoreNotFound(err) != nil {
 		return err
 	}
 	return engine.Leave("%s stays, since only the account %s can delete it", id, aws.ToString(ownerID))

@@ -74,7 +74,7 @@ type StoredData struct {
 func (r StoredData) Needs() []engine.Dependency { return r.After }
 
 func (r StoredData) Traits() engine.Traits {
-	return engine.Traits{ID: r.ID, Unwanted: r.Unwanted, Repeatable: true, Unreadable: true, Routine: true, Choice: engine.Choose(r.At), Memo: r.Renewal}
+	return engine.Traits{ID: r.ID, Unwanted: r.Unwanted, Repeatable: true, Unreadable: true, Routine: true, Choice: engine.JSON(r.At), Memo: r.Renewal}
 }
 
 func (r StoredData) Permissions() []engine.Permission {
@@ -115,7 +115,7 @@ func (r StoredData) Diff(self engine.Self, have engine.Found[Location]) []engine
 func (r StoredData) Delete(ctx context.Context, _ engine.Self, _ engine.Found[Location]) error {
 	for i := range int(r.At.Count) {
 		err := client.IgnoreNotFound(r.At.store().remove(ctx, r.Account, i))
-		if r.BestEffort && engine.HasReason(err, client.ReasonPermission) {
+		if r.BestEffort && engine.HasReason(err, engine.ReasonPermission) {
 			return engine.Leave("%s stays, as bestEffortDeleteObjects allows: %w", r.At, err)
 		}
 		if err != nil {

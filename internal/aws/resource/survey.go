@@ -100,7 +100,7 @@ func (s surveyor[T]) of(sort string) listing {
 }
 
 func (s surveyor[T]) item(sort string, have client.Item[T]) survey.Item {
-	item := survey.Item{Sort: sort, ID: have.ID, Ref: have.ID, Home: have.VPC, Tags: have.Tags, Owner: have.Tags[client.OwnerTag]}
+	item := survey.Item{Sort: sort, ID: have.ID, Ref: have.ID, Home: have.VPC, Tags: have.Tags, Owner: have.Tags[engine.OwnerTag]}
 	item.Claim, item.Key = ClaimOf(have.Tags)
 	if s.describe != nil {
 		s.describe(&item, have)
@@ -109,7 +109,7 @@ func (s surveyor[T]) item(sort string, have client.Item[T]) survey.Item {
 		items, err := s.reread(ctx, have)
 		for _, now := range lists.Where(items, func(i client.Item[T]) bool { return i.ID == have.ID }) {
 			f := found(now, s.status)
-			if f.Phase < engine.Deleting && now.Tags[client.ClaimTag] != have.Tags[client.ClaimTag] {
+			if f.Phase < engine.Deleting && now.Tags[engine.ClaimTag] != have.Tags[engine.ClaimTag] {
 				return nil, survey.Reclaimed(have.ID)
 			}
 			all = append(all, f)
@@ -121,5 +121,5 @@ func (s surveyor[T]) item(sort string, have client.Item[T]) survey.Item {
 
 // setValues returns the values that are set.
 func setValues(values ...*string) []string {
-	return engine.Without(aws.ToStringSlice(values), []string{""})
+	return lists.Without(aws.ToStringSlice(values), []string{""})
 }

@@ -66,7 +66,7 @@ func tagsIn(spec types.LaunchTemplateTagSpecificationRequest) client.Tags {
 // Recast converts between the types that EC2 has for one setting in a launch, in a template and in a reply. They differ
 // in nothing but their names.
 func Recast[To, From any](from From) (to To) {
-	if err := json.Unmarshal(engine.Choose(from), &to); err != nil {
+	if err := json.Unmarshal(engine.JSON(from), &to); err != nil {
 		panic(err) // Only types that do not belong together get here.
 	}
 	return to

@@ -64,7 +64,7 @@ func dataChanges(have, want types.RequestLaunchTemplateData) []engine.Field {
 		data.TagSpecifications = lists.Where(data.TagSpecifications, func(spec types.LaunchTemplateTagSpecificationRequest) bool {
 			return spec.ResourceType != types.ResourceTypeLaunchTemplate
 		})
-		return flattened("data", engine.Choose(data))
+		return flattened("data", engine.JSON(data))
 	}
 	return slices.Concat(compared(leaves(have), leaves(want)), membership("securityGroups", have.SecurityGroupIds, want.SecurityGroupIds), changed(userDataChange(have, want)))
 }

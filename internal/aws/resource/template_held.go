@@ -16,14 +16,14 @@ func (r *TemplateVersion) keepsHeld(review engine.Review, want, have settings) b
 	wanted, present := want.named(), have.named()
 	differing := lists.Where(slices.Sorted(maps.Keys(wanted)), func(name string) bool { return wanted[name] != present[name] })
 	if have.InstanceTags[BootstrapSecretTag] == "" { // Older releases of CAPA do not note it.
-		differing = engine.Without(differing, []string{secretSetting})
+		differing = lists.Without(differing, []string{secretSetting})
 	}
 	wanted[imageSetting] = r.ImageWish // A newly published image releases nothing.
 	free, held := engine.Sift(review, differing, func(name string) engine.Change {
 		return engine.Difference("replace the instances for the spec's " + name).Toward(wanted[name])
 	})
 	if len(free) > 0 {
-		r.swept = engine.Without(differing, free)
+		r.swept = lists.Without(differing, free)
 		return false
 	}
 	r.held = held

@@ -114,7 +114,7 @@ func Inheritance[T any](table *client.Table[T], key string, tags client.Tags, mo
 	return func(ctx context.Context, _ string) ([]engine.Trace, error) {
 		filters := lists.Each(tags.Keys(), func(key string) types.Filter { return client.Filter("tag:"+key, tags[key]) })
 		items, err := table.List(ctx, append(filters, more...)...)
-		ids := client.IDs(lists.Where(items, func(i client.Item[T]) bool { return i.Tags[client.ClaimTag] == "" }))
+		ids := client.IDs(lists.Where(items, func(i client.Item[T]) bool { return i.Tags[engine.ClaimTag] == "" }))
 		if slices.Sort(ids); len(ids) > 1 {
 			return nil, engine.Block(engine.ReasonClaimed, "an earlier controller left %s for this object; put the right one's ID in the spec", engine.Some(ids))
 		}

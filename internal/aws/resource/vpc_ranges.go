@@ -55,7 +55,7 @@ func (r VPCRanges) Diff(_ engine.Self, vpc engine.Found[client.VPC]) []engine.Ch
 			return conflict
 		}
 	}
-	missing := engine.Without(want, have)
+	missing := lists.Without(want, have)
 	for _, cidr := range missing {
 		additions = append(additions, engine.Updating("add the range "+cidr, func(ctx context.Context) error {
 			return client.Err(r.Account.EC2.AssociateVpcCidrBlock(ctx, &ec2.AssociateVpcCidrBlockInput{VpcId: &vpc.ID, CidrBlock: &cidr}))

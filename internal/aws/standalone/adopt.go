@@ -117,7 +117,7 @@ func markAdopted(obj Object, idField, id string) {
 }
 
 func adoptionFields(idField, id string) string {
-	return string(engine.Choose(map[string]string{idField: id}))
+	return string(engine.JSON(map[string]string{idField: id}))
 }
 
 // checkUnclaimed stops an adopted object that has no claim yet, such as one that was read-only, from taking another's resource.

@@ -10,6 +10,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // ReasonNotFound is that of a resource which AWS does not have, or no longer has.
@@ -76,7 +77,7 @@ func (conditions[O]) Summarize(obj O, result controller.Result) {
 		ready.Status, ready.Reason = corev1.ConditionFalse, string(fault.Type)
 		said.Set(fault)
 	}
-	said.Drop(engine.Without([]services.ConditionType{services.TerminalCondition, services.RecoverableCondition}, []services.ConditionType{fault.Type})...)
+	said.Drop(lists.Without([]services.ConditionType{services.TerminalCondition, services.RecoverableCondition}, []services.ConditionType{fault.Type})...)
 	said.Set(synced)
 	said.Set(ready)
 	if message, known := result.Held(); known {

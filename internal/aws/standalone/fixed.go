@@ -29,9 +29,9 @@ func (k Kind[O, T]) disagreement(obj O, have client.Item[T]) error {
 	exact := lists.Where(edits(want, shown), func(d difference) bool { return d.below(k.Exact) && d.a != nil })
 	faults := lists.Each(append(inexact, exact...), func(d difference) string {
 		if d.b == nil {
-			return fmt.Sprintf("%s is %s, but AWS has none", d.path, engine.Choose(d.a))
+			return fmt.Sprintf("%s is %s, but AWS has none", d.path, engine.JSON(d.a))
 		}
-		return fmt.Sprintf("%s is %s, but AWS has %s", d.path, engine.Choose(d.a), engine.Choose(d.b))
+		return fmt.Sprintf("%s is %s, but AWS has %s", d.path, engine.JSON(d.a), engine.JSON(d.b))
 	})
 	if len(faults) == 0 {
 		return nil

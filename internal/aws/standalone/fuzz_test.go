@@ -34,7 +34,7 @@ func FuzzAdoptionFields(f *testing.F) {
 		}
 		written := map[string]string{idField: asked.id}
 		maps.Copy(written, asked.keys)
-		if again, err := ask(string(engine.Choose(written))); err != nil || again.id != asked.id || !maps.Equal(again.keys, asked.keys) {
+		if again, err := ask(string(engine.JSON(written))); err != nil || again.id != asked.id || !maps.Equal(again.keys, asked.keys) {
 			t.Fatalf("%+v is read back as %+v, %v", asked, again, err)
 		}
 	})

@@ -12,6 +12,7 @@ import (
 
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // Resolver puts the values of a spec's references in the plain fields beside them.
@@ -95,7 +96,7 @@ func (r *Resolver) Many(kind, path string, field *[]services.Reference, plain *[
 	}
 	switch {
 	case len(values) < len(refs):
-	case len(*plain) > 0 && !engine.SameSet(*plain, values):
+	case len(*plain) > 0 && !lists.SameSet(*plain, values):
 		r.faults = append(r.faults, invalid("spec.%s lead to %s, and the field beside them says %s; remove one of them", path, engine.Some(values), engine.Some(*plain)))
 	default:
 		*plain = values

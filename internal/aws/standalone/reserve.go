@@ -42,7 +42,7 @@ func (k Kind[O, T]) reserve(ctx context.Context, e *env, obj O, have client.Item
 
 // holder returns who, other than the owner, has a resource.
 func (k Kind[O, T]) holder(ctx context.Context, e *env, owner string, have client.Item[T]) (holder string, _ error) {
-	if have.Tags[client.ClaimTag] != "" && have.Tags[client.OwnerTag] == resource.OwnerTag(owner) {
+	if have.Tags[engine.ClaimTag] != "" && have.Tags[engine.OwnerTag] == resource.OwnerTag(owner) {
 		return "", nil
 	}
 	if holder = TaggedHolder(have.Tags); holder != "" {
@@ -67,8 +67,8 @@ func (k Kind[O, T]) holder(ctx context.Context, e *env, owner string, have clien
 
 // TaggedHolder returns the object or the cluster that has a resource, if its tags name one. No other can adopt it.
 func TaggedHolder(tags client.Tags) string {
-	if tags[client.ClaimTag] != "" {
-		return tags[client.OwnerTag] + " (tag " + client.ClaimTag + ")"
+	if tags[engine.ClaimTag] != "" {
+		return tags[engine.OwnerTag] + " (tag " + engine.ClaimTag + ")"
 	}
 	for _, key := range tags.Keys() {
 		if cluster, ok := strings.CutPrefix(key, infrav1.NameAWSProviderOwned); ok && tags[key] == convention.Owned {

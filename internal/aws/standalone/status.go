@@ -19,7 +19,7 @@ func (j *job[O, T]) describeFound(ctx context.Context) (done struct{}, err error
 	if err := j.describe(ctx, have.Value); err != nil || have.Phase == engine.Gone {
 		return done, err
 	}
-	if dry := engine.MayWrite(ctx) != nil; len(j.node.Outcome().Applied) > 0 && !dry {
+	if len(j.node.Outcome().Applied) > 0 && !engine.IsDryRun(ctx) {
 		return done, nil // A create's reply may lack fields. The pass that the write wakes compares them.
 	}
 	return done, j.kind.disagreement(j.resolved, have.Value)

@@ -7,6 +7,7 @@ import (
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/lists"
 )
 
@@ -21,7 +22,7 @@ const ackVersion = "v1.20.0"
 
 // reserved reports whether a tag is AWS's or Capstan's, and so no spec's.
 func reserved(key string) bool {
-	return strings.HasPrefix(key, "aws:") || key == client.OwnerTag || key == client.ClaimTag
+	return strings.HasPrefix(key, "aws:") || key == engine.OwnerTag || key == engine.ClaimTag
 }
 
 // stamped reports whether a tag is one that ACK adds by itself. Some of its releases wrote those into the spec.

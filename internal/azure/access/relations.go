@@ -70,7 +70,7 @@ func infraOf(object kube.Object) *infrav1.AzureCluster {
 		return obj
 	case *infrav1.AzureClusterTemplate:
 		infra := &infrav1.AzureCluster{ObjectMeta: obj.ObjectMeta}
-		_ = json.Unmarshal(engine.Choose(obj.Spec.Template.Spec), &infra.Spec) // A template has a part of a cluster's fields.
+		_ = json.Unmarshal(engine.JSON(obj.Spec.Template.Spec), &infra.Spec) // A template has a part of a cluster's fields.
 		return infra
 	default:
 		return nil

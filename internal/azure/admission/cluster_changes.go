@@ -8,7 +8,7 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/admit"
 	"github.com/capstan-infra/capstan/internal/azure/client"
-	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 const clusterIsFixed = "cannot be changed; create another cluster"
@@ -30,8 +30,8 @@ func checkNetworkChange(r *admit.Report, was, spec *infrav1.NetworkSpec, network
 			"securityGroup.name": changedOnceSet(stored.SecurityGroup.Name, subnet.SecurityGroup.Name),
 			"routeTable.name":    changedOnceSet(stored.RouteTable.Name, subnet.RouteTable.Name),
 			"natGateway.name":    changedOnceSet(stored.NatGateway.Name, subnet.NatGateway.Name),
-			"natGateway.zones":   stored.NatGateway.ID != "" && !engine.SameSet(stored.NatGateway.Zones, subnet.NatGateway.Zones),
-			"cidrBlocks":         rangesAreFixed(stored, network) && !engine.SameSet(stored.CIDRBlocks, subnet.CIDRBlocks),
+			"natGateway.zones":   stored.NatGateway.ID != "" && !lists.SameSet(stored.NatGateway.Zones, subnet.NatGateway.Zones),
+			"cidrBlocks":         rangesAreFixed(stored, network) && !lists.SameSet(stored.CIDRBlocks, subnet.CIDRBlocks),
 		})
 	}
 }
@@ -52,7 +52,7 @@ func checkLoadBalancerChanges(r *admit.Report, was, spec *infrav1.NetworkSpec) {
 			"type":                 changedOnceSet(old.Type, lb.Type),
 			"sku":                  changedOnceSet(old.SKU, lb.SKU),
 			"idleTimeoutInMinutes": changedOnceSet(old.IdleTimeoutInMinutes, lb.IdleTimeoutInMinutes),
-			"availabilityZones":    !engine.SameSet(old.AvailabilityZones, lb.AvailabilityZones),
+			"availabilityZones":    !lists.SameSet(old.AvailabilityZones, lb.AvailabilityZones),
 		})
 		r.ForbidIf(changedOnceSet(privateIP(old), privateIP(lb)), networkPath.Child("apiServerLB", "frontendIPs"), "the privateIP "+clusterIsFixed)
 		r.ForbidIf(changedOnceSet(publicIPName(old), publicIPName(lb)), networkPath.Child("apiServerLB", "frontendIPs"), "the name of the publicIP "+clusterIsFixed)
@@ -60,7 +60,7 @@ func checkLoadBalancerChanges(r *admit.Report, was, spec *infrav1.NetworkSpec) {
 	if old, lb := was.NodeOutboundLB, spec.NodeOutboundLB; old != nil && lb != nil {
 		r.ForbidAll(networkPath.Child("nodeOutboundLB"), clusterIsFixed, admit.FieldSet{
 			"name":              changedOnceSet(old.Name, lb.Name),
-			"availabilityZones": !engine.SameSet(old.AvailabilityZones, lb.AvailabilityZones),
+			"availabilityZones": !lists.SameSet(old.AvailabilityZones, lb.AvailabilityZones),
 		})
 	}
 	r.ForbidIf(!same(was.ControlPlaneOutboundLB, spec.ControlPlaneOutboundLB), networkPath.Child("controlPlaneOutboundLB"), clusterIsFixed)

@@ -14,13 +14,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// Reasons of classified errors.
-const (
-	ReasonCredentials = "CredentialsUnusable"
-	ReasonPermission  = "PermissionDenied"
-	ReasonQuota       = "QuotaExceeded"
-)
-
 // busyRetry is when a write that met another operation is tried again.
 const busyRetry = time.Second
 
@@ -68,9 +61,9 @@ func (f fault) classify(status int, write bool) *engine.Error {
 	case status == http.StatusPreconditionFailed:
 		return as(engine.Transient, "", "someone else wrote it first; it is read again")
 	case status == http.StatusUnauthorized:
-		return as(engine.Denied, ReasonCredentials, "check the identity's tenant and credentials")
+		return as(engine.Denied, engine.ReasonCredentials, "check the identity's tenant and credentials")
 	case status == http.StatusForbidden && !f.has("RequestDisallowedByPolicy"):
-		return as(engine.Denied, ReasonPermission, "give the identity a role that allows this")
+		return as(engine.Denied, engine.ReasonPermission, "give the identity a role that allows this")
 	case (status >= http.StatusInternalServerError || status == http.StatusRequestTimeout) && write:
 		return as(engine.Unknown, "", "")
 	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
@@ -80,7 +73,7 @@ func (f fault) classify(status int, write bool) *engine.Error {
 	case strings.Contains(f.Code, "AllocationFailed") || strings.HasPrefix(f.Code, "Overconstrained") || f.has("SkuNotAvailable"):
 		return as(engine.Blocked, engine.ReasonNoCapacity, "try another zone or size")
 	case strings.Contains(f.Code, "Quota") || strings.HasSuffix(f.Code, "LimitExceeded") || strings.HasSuffix(f.Code, "LimitReached"):
-		return as(engine.Blocked, ReasonQuota, "free some, or have the quota raised")
+		return as(engine.Blocked, engine.ReasonQuota, "free some, or have the quota raised")
 	case f.has("MissingSubscriptionRegistration"):
 		return as(engine.Blocked, "", "register that resource provider in the subscription")
 	default:

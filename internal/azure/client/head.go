@@ -36,7 +36,7 @@ func (h *Head) UnmarshalJSON(body []byte) error {
 // a group's spell the same IDs differently.
 func (h Head) Hash() (uint64, error) {
 	hash := fnv.New64a()
-	_, err := hash.Write(append(bytes.ToLower(h.body), engine.Choose(h.Tags)...))
+	_, err := hash.Write(append(bytes.ToLower(h.body), engine.JSON(h.Tags)...))
 	return hash.Sum64(), err
 }
 

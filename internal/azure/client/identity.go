@@ -105,7 +105,7 @@ func (s signer) GetToken(ctx context.Context, options policy.TokenRequestOptions
 		_ = runtime.UnmarshalAsJSON(refusal.RawResponse, &body) // Without it, the first line serves.
 		cause = cmp.Or(correlation.ReplaceAllString(body.Description, ""), cause)
 		if status := refusal.RawResponse.StatusCode; status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
-			failure.Class, failure.Reason = engine.Denied, ReasonCredentials
+			failure.Class, failure.Reason = engine.Denied, engine.ReasonCredentials
 			cause += " (check its tenantID, clientID and credentials)"
 		}
 	}

@@ -21,18 +21,24 @@ var inParent = map[string]string{
 // heads returns the resources of a collection that pass, and watches them.
 func (t table) heads(ctx context.Context, collection string, pass func(Head) bool) ([]Head, error) {
 	if property := inParent[KindOf(collection)]; property != "" {
-		parent := path.Dir(collection)
-		heads, err := t.watched(ctx, collectionOf(parent), func(all []Head) []Head {
-			return lists.Where(lists.First(all, func(h Head) bool { return Same(h.ID, parent) }).children(property), pass)
+		type family struct {
+			Listed   bool
+			Children []Head
+		}
+		id := path.Dir(collection)
+		found, err := watched(ctx, t, collectionOf(id), func(all []Head) family {
+			parent := lists.First(all, func(h Head) bool { return Same(h.ID, id) })
+			return family{parent.ID != "", lists.Where(parent.children(property), pass)}
 		})
-		if !engine.HasReason(err, ReasonPermission) { // A role may cover one network and not its group.
-			return heads, err
+		if found.Listed || err != nil && !engine.HasReason(err, engine.ReasonPermission) { // A role may cover subnets and not their group.
+			return found.Children, err
 		}
 	}
-	return t.watched(ctx, collection, func(all []Head) []Head { return lists.Where(all, pass) })
+	return watched(ctx, t, collection, func(all []Head) []Head { return lists.Where(all, pass) })
 }
 
-func (t table) watched(ctx context.Context, collection string, pick func([]Head) []Head) ([]Head, error) {
+// watched returns a part of a collection. Only a change to that part wakes the caller.
+func watched[P any](ctx context.Context, t table, collection string, pick func([]Head) P) (none P, _ error) {
 	// Each collection has a source of its own, so that one which is slow or forbidden holds up no other.
 	source, err := t.s.lists.Get(ctx, strings.ToLower(collection), func(context.Context) (*watch.Source[[]Head], error) {
 		return watch.NewSource(2, func(ctx context.Context, _ []string) (map[string][]Head, error) {
@@ -41,7 +47,7 @@ func (t table) watched(ctx context.Context, collection string, pick func([]Head)
 		}).Linger(batch.Window), nil
 	})
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	return watch.Part(ctx, source, "", pick)
 }

@@ -128,7 +128,7 @@ func (s *Subscription) ask(ctx context.Context, op *operation) error {
 	}
 	reply, err := s.send(ctx, request{method: http.MethodGet, url: op.url})
 	switch {
-	case IsNotFound(err), engine.HasReason(err, ReasonPermission): // It has expired, or is not ours to see.
+	case IsNotFound(err), engine.HasReason(err, engine.ReasonPermission): // It has expired, or is not ours to see.
 		op.finished = true
 		return nil
 	case err != nil && engine.Classify(err).Class != engine.Blocked:

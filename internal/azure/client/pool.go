@@ -94,7 +94,7 @@ func (p *Pool) Open(identity Identity, environment, subscription string) (*Subsc
 	}
 	credential, err := identity.credential(options, p.Connection)
 	if err != nil {
-		return nil, engine.Block(ReasonCredentials, "identity %s: %w", identity.Name, err)
+		return nil, engine.Block(engine.ReasonCredentials, "identity %s: %w", identity.Name, err)
 	}
 	pipeline, err := arm.NewClient("capstan", "v1.0.0", signer{credential, identity.Name}, &arm.ClientOptions{ClientOptions: options, DisableRPRegistration: true})
 	if err != nil {

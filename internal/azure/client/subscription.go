@@ -78,8 +78,9 @@ type Subscription struct {
 
 func newSubscription(id string, pipeline *arm.Client, limits *limits, retry time.Duration) *Subscription {
 	s := &Subscription{ID: id, arm: pipeline, limits: limits, operations: operations{retry: retry}}
-	// A restriction that is lifted, or a wide list that has become short or allowed, takes up to an hour to be noticed.
-	s.lists.TTL, s.wideLists.TTL, s.skus.TTL = 24*time.Hour, time.Hour, time.Hour
+	// A quota or a restriction that is lifted takes up to an hour to be noticed.
+	s.lists.TTL, s.skus.TTL = 24*time.Hour, time.Hour
+	s.wideLists.TTL = 10 * time.Minute // Then one that was too long, too slow or forbidden is tried again.
 	network := func(name string) table { return table{s, "Microsoft.Network", name, networkAPI} }
 	dns := func(name string) table { return table{s, "Microsoft.Network", name, dnsAPI} }
 	compute := func(name string) table { return table{s, "Microsoft.Compute", name, computeAPI} }

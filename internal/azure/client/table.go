@@ -42,7 +42,7 @@ func (t Table[T]) Get(ctx context.Context, id string) (*Item[T], error) {
 	switch {
 	case len(listed) > 0:
 		return &listed[0], nil
-	case err != nil && !engine.HasReason(err, ReasonPermission): // A role may cover one resource and not its group.
+	case err != nil && !engine.HasReason(err, engine.ReasonPermission): // A role may cover one resource and not its group.
 		return nil, err
 	}
 	return t.Fresh(ctx, id)

@@ -6,14 +6,19 @@ import (
 	"regexp"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/batch"
 	"github.com/capstan-infra/capstan/internal/engine/urgency"
 )
 
-// fewGroups are listed one by one: it is quicker, and their calls are not missed.
-const fewGroups = 10
+const (
+	// fewGroups are listed one by one: it is quicker, and their calls are not missed.
+	fewGroups = 10
+	// widePatience and the time between two sweeps stay within the minute in which a loss is to be reported.
+	widePatience = 25 * time.Second
+)
 
 // groupCollection leaves out role assignments, whose list at a group is no part of the subscription's.
 var groupCollection = regexp.MustCompile(`^(/subscriptions/[^/]+)/resourcegroups/[^/]+(/providers/microsoft\.(?:network|compute|managedidentity)/[^/]+)$`)
@@ -46,12 +51,15 @@ func (t table) fromWideList(ctx context.Context, collection string) []Head {
 	return heads
 }
 
-// byCollection gives up once it has made as many calls as it could save. The subscription may hold much that is not ours.
+// byCollection gives up once it has made as many calls as it could save, or has taken too long.
+// The subscription may hold much that is not ours.
 func (w *wideList) byCollection(ctx context.Context, collections []string) (map[string][]Head, error) {
 	budget := int64(len(collections))
 	if budget <= max(fewGroups, w.length.Load()) {
 		return nil, nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, widePatience)
+	defer cancel()
 	found := map[string][]Head{}
 	for _, collection := range collections {
 		found[collection] = nil
@@ -59,7 +67,7 @@ func (w *wideList) byCollection(ctx context.Context, collections []string) (map[
 	for calls, next := int64(1), w.url; calls <= budget; calls++ {
 		var got page[Head]
 		if err := w.s.read(ctx, next, &got); err != nil {
-			if engine.HasReason(err, ReasonPermission) {
+			if engine.HasReason(err, engine.ReasonPermission) || ctx.Err() != nil {
 				w.length.Store(math.MaxInt64)
 			}
 			return nil, err

@@ -74,6 +74,6 @@ func withTags[T any](model T, tags Tags) ([]byte, error) {
 	if err := json.Unmarshal(body, &own); err != nil {
 		return nil, err
 	}
-	properties["tags"] = engine.Choose(own.Tags.With(tags))
+	properties["tags"] = engine.JSON(own.Tags.With(tags))
 	return json.Marshal(properties)
 }

@@ -86,10 +86,10 @@ func render(cluster *infrav1.AzureClusterSpec, as login) ([]byte, error) {
 		if entry.Name == infrav1.DefaultRateLimit {
 			fixed.rateLimit = limit
 		} else {
-			all[entry.Name] = engine.Choose(limit)
+			all[entry.Name] = engine.JSON(limit)
 		}
 	}
-	if err := json.Unmarshal(engine.Choose(fixed), &all); err != nil {
+	if err := json.Unmarshal(engine.JSON(fixed), &all); err != nil {
 		return nil, err
 	}
 	return json.MarshalIndent(all, "", "    ")

@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,7 +10,6 @@ import (
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/azure/identity"
-	"github.com/capstan-infra/capstan/internal/azure/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
@@ -17,19 +17,10 @@ import (
 // awaitMembers keeps the network until the pools and machines in it are gone. They have more to delete than what lies
 // in the cluster's group, such as role assignments.
 func (j *job) awaitMembers(ctx context.Context) error {
-	for _, kind := range []struct {
-		plural string
-		list   kube.ObjectList
-	}{{"AzureMachinePools", &infrav1.AzureMachinePoolList{}}, {"AzureMachines", &infrav1.AzureMachineList{}}} {
-		names, err := controller.Members(ctx, j.subscriptions.Kube, kind.list, j.obj.Namespace, string(j.name))
-		if err != nil {
-			return controller.Transient("list the "+kind.plural, err)
-		}
-		if len(names) > 0 {
-			return engine.Wait("the cluster still has the %s %s; it goes once they are deleted", kind.plural, engine.Some(names))
-		}
-	}
-	return nil
+	return cmp.Or(
+		controller.AwaitMembers(ctx, j.subscriptions.Kube, "AzureMachinePools", &infrav1.AzureMachinePoolList{}, j.obj.Namespace, string(j.name)),
+		controller.AwaitMembers(ctx, j.subscriptions.Kube, "AzureMachines", &infrav1.AzureMachineList{}, j.obj.Namespace, string(j.name)),
+	)
 }
 
 // awaitTenants keeps groups that another cluster lives in, since they would take that cluster with them.
@@ -49,7 +40,7 @@ func (j *job) awaitTenants(ctx context.Context, groups []string) error {
 		for _, name := range []string{place.Group, other.Spec.NetworkSpec.Vnet.ResourceGroup} {
 			if slices.ContainsFunc(groups, func(id string) bool { return client.Same(client.NameOf(id), name) }) {
 				return engine.Block(engine.ReasonInUse, "resource group %s is to go with all that it holds, and AzureCluster %s lives in it; "+
-					"delete that cluster, or keep the group by removing its tags %s and %s", name, kube.ObjectKeyFromObject(&other), resource.ClaimTag, j.name.OwnerKey())
+					"delete that cluster, or keep the group by removing its tags %s and %s", name, kube.ObjectKeyFromObject(&other), engine.ClaimTag, j.name.OwnerKey())
 			}
 		}
 	}

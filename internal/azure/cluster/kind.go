@@ -17,7 +17,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/admission"
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/azure/convention"
-	"github.com/capstan-infra/capstan/internal/azure/home"
 	"github.com/capstan-infra/capstan/internal/azure/identity"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
@@ -32,10 +31,12 @@ func Kind(subscriptions identity.Subscriptions) controller.Kind[*infrav1.AzureCl
 		Name: infrav1.AzureClusterKind, Finalizer: infrav1.ClusterFinalizer, Conditions: topics,
 		New: func() *infrav1.AzureCluster { return &infrav1.AzureCluster{} },
 		Watch: func(b *builder.Builder) *builder.Builder {
+			gone := controller.WhenMemberGone[infrav1.AzureCluster](subscriptions.Kube, infrav1.AzureClusterKind,
+				func() kube.ObjectList { return &infrav1.AzureClusterList{} })
 			return b.
 				Watches(&clusterv1.Cluster{}, controller.Wake(controller.InfraOfCluster(infrav1.AzureClusterKind)), controller.When(controller.IsPaused)).
-				Watches(&infrav1.AzureMachinePool{}, controller.WhenGone(awaiting(subscriptions))).
-				Watches(&infrav1.AzureMachine{}, controller.WhenGone(awaiting(subscriptions)))
+				Watches(&infrav1.AzureMachinePool{}, gone).
+				Watches(&infrav1.AzureMachine{}, gone)
 		},
 		Begin: func(ctx context.Context, obj *infrav1.AzureCluster, ledger *engine.Ledger) (controller.Job, error) {
 			return begin(ctx, subscriptions, obj, ledger)
@@ -64,17 +65,6 @@ func begin(ctx context.Context, subscriptions identity.Subscriptions, obj *infra
 	var err error
 	j.core, err = controller.Find[clusterv1.Cluster](ctx, subscriptions.Kube, obj.Namespace, name)
 	return j, err
-}
-
-// awaiting picks the AzureCluster whose deletion may be waiting for an object.
-func awaiting(subscriptions identity.Subscriptions) func(context.Context, kube.Object) string {
-	return func(ctx context.Context, member kube.Object) string {
-		h, err := home.Find(ctx, subscriptions, member.GetNamespace(), member.GetLabels()[clusterv1.ClusterNameLabel], nil)
-		if err != nil || !controller.Deleting(h.Infra) {
-			return ""
-		}
-		return h.Infra.Name
-	}
 }
 
 // job is one pass over an AzureCluster.

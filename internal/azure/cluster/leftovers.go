@@ -99,7 +99,7 @@ func (b *blueprint) drawPruned(ctx context.Context, key string, topic capi.Condi
 // staysAttached reports whether anything refers to a leftover. A dry run looks ahead to when its changes have been made.
 func (b *blueprint) staysAttached(ctx context.Context, key, id string) (bool, error) {
 	users, err := resource.UsersOf(ctx, b.subscription, id)
-	if err != nil || engine.MayWrite(ctx) == nil {
+	if err != nil || !engine.IsDryRun(ctx) {
 		return len(users) > 0, err
 	}
 	sort, _, _ := strings.Cut(key, "/")

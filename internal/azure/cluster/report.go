@@ -15,6 +15,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // Report writes into the spec what CAPZ does, and fills the status. It waits until all is ready, since admission judges
@@ -127,7 +128,7 @@ func (b *blueprint) idleSettings() (idle []string) {
 		found := seen(peering)
 		note(!found.Ours && found.ID != "", "peering %s is not the cluster's, so its properties have no effect; set them in Azure", found.Name)
 	}
-	for _, zone := range engine.Without(slices.Sorted(maps.Keys(b.spec.FailureDomains)), b.zones) {
+	for _, zone := range lists.Without(slices.Sorted(maps.Keys(b.spec.FailureDomains)), b.zones) {
 		note(true, "failureDomains names zone %s, which the location does not offer", zone)
 	}
 	return idle

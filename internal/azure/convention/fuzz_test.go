@@ -22,7 +22,7 @@ func FuzzAppliedTags(f *testing.F) {
 			}
 			tags[key] = value
 		}
-		if again := AppliedTags(string(engine.Choose(tags))); !slices.Equal(again, keys) {
+		if again := AppliedTags(string(engine.JSON(tags))); !slices.Equal(again, keys) {
 			t.Fatalf("%q is read back as %q", keys, again)
 		}
 	})

@@ -3,8 +3,6 @@ package home
 import (
 	"cmp"
 
-	clusterv1 "sigs.k8s.io/cluster-api/api/core/v1beta2"
-
 	infrav1 "github.com/capstan-infra/capstan/api/azure/v1beta1"
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/azure/convention"
@@ -20,7 +18,7 @@ func Assumed(infra *infrav1.AzureCluster) *Home {
 	name := controller.ClusterNameOf(infra)
 	place := identity.PlaceOf(name, infra)
 	return &Home{
-		Name: convention.Cluster(name), Namespace: infra.Namespace, Core: &clusterv1.Cluster{}, Infra: infra,
+		Home: controller.Home{Namespace: infra.Namespace}, Name: convention.Cluster(name), Infra: infra,
 		Place: place, Subscription: client.Unconnected(cmp.Or(place.Account, UnknownSubscription)),
 	}
 }

@@ -132,5 +132,5 @@ func (s Subscriptions) admit(ctx context.Context, identity *infrav1.AzureCluster
 }
 
 func unusable(format string, args ...any) error {
-	return engine.Block(client.ReasonCredentials, format, args...)
+	return engine.Block(engine.ReasonCredentials, format, args...)
 }

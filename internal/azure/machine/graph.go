@@ -45,7 +45,7 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 			return nil, err
 		}
 		j.drawLaunch()
-		if engine.MayWrite(ctx) != nil {
+		if engine.IsDryRun(ctx) {
 			j.drawRehearsal()
 		}
 	}

@@ -117,16 +117,15 @@ type job struct {
 
 func begin(ctx context.Context, subscriptions identity.Subscriptions, foresight *resource.Foresight, obj *infrav1.AzureMachine, ledger *engine.Ledger) (controller.Job, error) {
 	j := &job{obj: obj, spec: *obj.Spec.DeepCopy(), deleting: controller.Deleting(obj), ledger: ledger}
-	if engine.MayWrite(ctx) != nil {
+	if engine.IsDryRun(ctx) {
 		j.foresight = foresight
 	}
-	owner, err := controller.Find[clusterv1.Machine](ctx, subscriptions.Kube, obj.Namespace, controller.OwnerName(obj, "Machine"))
-	if err != nil || owner == nil && !j.deleting {
+	owner, err := controller.MachineOf(ctx, subscriptions.Kube, obj)
+	if owner == nil {
 		return nil, err
 	}
-	owner = cmp.Or(owner, &clusterv1.Machine{ObjectMeta: obj.ObjectMeta})
 	j.owner, j.joined = viewOf(owner), owner.Status.NodeRef.IsDefined()
-	if j.Home, err = home.Find(ctx, subscriptions, obj.Namespace, cmp.Or(owner.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger); err != nil {
+	if j.Home, err = home.Find(ctx, subscriptions, obj.Namespace, owner.Spec.ClusterName, ledger); err != nil {
 		return nil, err
 	}
 	delete(obj.Annotations, infrav1.BlockMoveAnnotation) // A pause leaves Capstan nothing to do that a move must wait for.

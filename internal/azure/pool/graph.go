@@ -23,7 +23,7 @@ const (
 type scaleSet = armcompute.VirtualMachineScaleSet
 
 func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, error) {
-	j.ledger, j.review, j.dry = ledger, ledger.Hold.Review(modelKey), engine.MayWrite(ctx) != nil
+	j.ledger, j.review, j.dry = ledger, ledger.Hold.Review(modelKey), engine.IsDryRun(ctx)
 	g := &engine.Graph{}
 	if j.deleting {
 		// The members go last, when they have no instance left to delete one by one.
@@ -126,8 +126,10 @@ func (s step) Diff(self engine.Self, have engine.Found[roster]) []engine.Change 
 
 // Create is not reached, as a step is always found.
 func (step) Create(context.Context, engine.Self) (none engine.Found[roster], _ error) {
-	return none, nil
+	return none, engine.Bug("a step was not found")
 }
 
 // Delete is not reached, as a pool that is being deleted has no steps.
-func (step) Delete(context.Context, engine.Self, engine.Found[roster]) error { return nil }
+func (step) Delete(context.Context, engine.Self, engine.Found[roster]) error {
+	return engine.Bug("a step was deleted")
+}

@@ -38,7 +38,7 @@ func (j *job) editedSinceTakeover(set resource.ScaleSetState) bool {
 		return false
 	}
 	then, now := strings.Fields(j.obj.Annotations[lackingAnnotation]), j.lacking(set)
-	return len(now) >= len(then) || len(engine.Without(now, then)) > 0
+	return len(now) >= len(then) || len(lists.Without(now, then)) > 0
 }
 
 // noteBaseline moves the baseline along with such edits.

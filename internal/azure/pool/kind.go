@@ -3,7 +3,6 @@
 package pool
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -109,13 +108,12 @@ type job struct {
 
 func begin(ctx context.Context, subscriptions identity.Subscriptions, opts Options, obj *infrav1.AzureMachinePool, ledger *engine.Ledger) (controller.Job, error) {
 	j := &job{Options: opts, kube: subscriptions.Kube, obj: obj, deleting: controller.Deleting(obj), ledger: ledger}
-	core, err := controller.Find[clusterv1.MachinePool](ctx, j.kube, obj.Namespace, controller.OwnerName(obj, "MachinePool"))
-	if err != nil || core == nil && !j.deleting {
+	core, err := members.OwnerOf(ctx, j.kube, obj)
+	if core == nil {
 		return nil, err
 	}
-	j.core = cmp.Or(core, &clusterv1.MachinePool{})
-	j.owner = members.DemandsOf(j.core)
-	if j.Home, err = home.Find(ctx, subscriptions, obj.Namespace, cmp.Or(j.core.Spec.ClusterName, obj.Labels[clusterv1.ClusterNameLabel]), ledger); err != nil {
+	j.core, j.owner = core, members.DemandsOf(core)
+	if j.Home, err = home.Find(ctx, subscriptions, obj.Namespace, core.Spec.ClusterName, ledger); err != nil {
 		return nil, err
 	}
 	delete(obj.Annotations, infrav1.BlockMoveAnnotation) // CAPZ set it, and `clusterctl move` would wait for it to go.

@@ -45,7 +45,7 @@ func (r removal) poolOwnsSet(ctx context.Context) (bool, error) {
 
 // Create and Diff are not reached, as the graph is only destroyed.
 func (removal) Create(context.Context, engine.Self) (none engine.Found[resource.Instance], _ error) {
-	return none, nil
+	return none, engine.Bug("a removal was created")
 }
 
 func (removal) Diff(engine.Self, engine.Found[resource.Instance]) []engine.Change { return nil }

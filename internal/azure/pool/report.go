@@ -72,8 +72,8 @@ func (j *job) publish(have roster) {
 
 // noteApplied records what the model was built from, and keeps CAPZ's own bookkeeping.
 func (j *job) noteApplied(have roster) {
-	if tags := j.UsersTags(j.obj.Spec.AdditionalTags); j.set.Outcome().Ready && engine.InLine(j.set.Outcome()) && (len(tags) > 0 || j.obj.Annotations[infrav1.VMSSTagsLastAppliedAnnotation] != "") {
-		controller.SetAnnotation(j.obj, infrav1.VMSSTagsLastAppliedAnnotation, string(engine.Choose(tags)))
+	if tags := j.UsersTags(j.obj.Spec.AdditionalTags); j.set.Outcome().Ready && engine.InLine(j.set.Outcome()) {
+		controller.NoteApplied(j.obj, infrav1.VMSSTagsLastAppliedAnnotation, tags, len(tags) == 0)
 	}
 	if !j.model.Resolved() {
 		return

@@ -75,7 +75,7 @@ func (b *blender) blendFields(path string, was, now fields) json.RawMessage {
 		}
 	}
 	maps.DeleteFunc(blended, func(_ string, value json.RawMessage) bool { return value == nil })
-	return engine.Choose(blended)
+	return engine.JSON(blended)
 }
 
 func otherForm(name string, among []string) string {
@@ -121,5 +121,5 @@ func (b *blender) blendEntries(path string, before json.RawMessage, was, now []e
 	if len(was)+len(values) == 0 {
 		return before // which may be absent, or empty
 	}
-	return engine.Choose(values)
+	return engine.JSON(values)
 }

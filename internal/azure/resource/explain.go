@@ -41,7 +41,7 @@ func setting(name string, values ...string) engine.Field {
 
 // linkTo shows other resources by their names.
 func linkTo(name string, ids ...string) engine.Field {
-	return setting(name, lists.Each(engine.Without(ids, []string{""}), client.NameOf)...)
+	return setting(name, lists.Each(lists.Without(ids, []string{""}), client.NameOf)...)
 }
 
 // changed returns a field if two texts differ in more than case.

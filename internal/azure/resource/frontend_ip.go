@@ -44,7 +44,7 @@ func (ip FrontendIP) merge(self engine.Self, have *armnetwork.PublicIPAddress) e
 		return nil
 	}
 	p := ensured(&have.Properties)
-	if tags := ipTagTexts(p.IPTags); len(engine.Without(ipTagTexts(ip.IPTags), tags)) > 0 {
+	if tags := ipTagTexts(p.IPTags); len(lists.Without(ipTagTexts(ip.IPTags), tags)) > 0 {
 		return fmt.Errorf("ipTags are %v and cannot be changed; put them back, or give the address a new name", tags)
 	}
 	switch label := client.Value(client.Value(p.DNSSettings).DomainNameLabel); {

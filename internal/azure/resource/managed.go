@@ -71,7 +71,7 @@ func (r Managed[T]) Needs() []engine.Dependency { return r.After }
 // Traits store the ID with the attempt, so that a create without an answer is found whatever the spec says by then.
 func (r Managed[T]) Traits() engine.Traits {
 	return engine.Traits{
-		ID: r.ID, Named: true, Choice: engine.Choose(r.ID), Irreplaceable: r.MustExist, Unwanted: r.Unwanted, Vital: r.Vital,
+		ID: r.ID, Named: true, Choice: engine.JSON(r.ID), Irreplaceable: r.MustExist, Unwanted: r.Unwanted, Vital: r.Vital,
 		Marks: slices.Concat(r.Marks, r.Tags.marks()), Memo: r.Memo,
 	}
 }
@@ -99,12 +99,12 @@ func (r Managed[T]) Observe(ctx context.Context, self engine.Self) ([]engine.Fou
 	}
 	if r.Target != nil {
 		if actual, wanted := r.Target(item.Model); actual != "" && !client.Same(actual, wanted) {
-			return nil, engine.Block(engine.ReasonClaimed, "%s leads to %s, and not to %s; remove it, or give the network another name", id, actual, wanted)
+			return nil, engine.Block(engine.ReasonClaimed, "%s leads to %s, and not to %s; remove it, or give the network another name", id, strings.ToLower(actual), wanted)
 		}
 	}
 	ours := r.owns(self, item.Head)
 	if !ours && !r.Borrow && !r.Unwanted {
-		return nil, r.inTheWay(item.Head)
+		return nil, r.inTheWay(id, item.Head)
 	}
 	found := r.found(self, id, Seen[T]{*item, ours})
 	if item.Failed() && ours {

@@ -24,11 +24,11 @@ func (r Managed[T]) merged(self engine.Self, head client.Head) (m merger[T], err
 	if m.Item, err = client.Decode[T](head); err != nil || r.Merge == nil {
 		return m, err
 	}
-	before := engine.Choose(m.Model)
+	before := engine.JSON(m.Model)
 	if err := r.Merge(self, &m.Model); err != nil {
 		return m, err
 	}
-	after := engine.Choose(m.Model)
+	after := engine.JSON(m.Model)
 	if bytes.Equal(before, after) {
 		return m, nil
 	}

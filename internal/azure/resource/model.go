@@ -58,7 +58,7 @@ func assignSet(field *[]*string, values []string) {
 }
 
 func sameTexts(a, b []string) bool {
-	return engine.SameSet(lists.Each(a, strings.ToLower), lists.Each(b, strings.ToLower))
+	return lists.SameSet(lists.Each(a, strings.ToLower), lists.Each(b, strings.ToLower))
 }
 
 func hasText(all []string, one string) bool {

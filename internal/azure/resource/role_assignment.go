@@ -87,7 +87,7 @@ func (r RoleAssignment) Observe(ctx context.Context, self engine.Self) ([]engine
 	for _, id := range slices.CompactFunc([]string{cmp.Or(self.ID, r.id(self)), r.id(self)}, client.Same) {
 		grant, err := r.read(ctx, id)
 		switch {
-		case engine.HasReason(err, client.ReasonPermission):
+		case engine.HasReason(err, engine.ReasonPermission):
 			return []engine.Found[Grant]{{ID: id, Phase: engine.Stalled, State: "out of reach: " + err.Error()}}, nil
 		case err != nil:
 			return nil, err
@@ -139,7 +139,7 @@ func (r RoleAssignment) checkHolder(ctx context.Context, self engine.Self, id st
 			}](h) // One that is damaged has none.
 			return client.Same(client.Value(holder.Model.Identity.PrincipalID), grant.Principal)
 		})
-		if err != nil && !engine.HasReason(err, client.ReasonPermission) {
+		if err != nil && !engine.HasReason(err, engine.ReasonPermission) {
 			return err
 		}
 		// Its holder may live where we cannot look.
@@ -201,7 +201,7 @@ func (r RoleAssignment) Keeps(_ engine.Self, have engine.Found[Grant]) bool {
 // Delete gives up without the right to delete, which CAPZ never needed.
 func (r RoleAssignment) Delete(ctx context.Context, _ engine.Self, have engine.Found[Grant]) error {
 	err := r.Subscription.RoleAssignments.Delete(ctx, have.ID)
-	if engine.HasReason(err, client.ReasonPermission) {
+	if engine.HasReason(err, engine.ReasonPermission) {
 		return engine.Leave("%s stays, as the identity lacks Microsoft.Authorization/roleAssignments/delete; remove it by hand", have.ID)
 	}
 	return err

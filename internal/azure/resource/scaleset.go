@@ -12,6 +12,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // ScaleSet makes, tags and deletes a scale set. All other changes depend on its instances, and come from ScaleSetState.
@@ -182,11 +183,11 @@ func (set ScaleSetState) Placing(m ScaleSetModel) []engine.Change {
 	}
 	want, have := m.set.Properties, client.Value(set.Model.Properties)
 	changes := engine.Fixed("platformFaultDomainCount", client.Value(want.PlatformFaultDomainCount), client.Value(have.PlatformFaultDomainCount))
-	if lost := engine.Without(zones(set.Model), zones(m.set)); len(lost) > 0 {
+	if lost := lists.Without(zones(set.Model), zones(m.set)); len(lost) > 0 {
 		what := fmt.Sprintf("Azure takes no zone from a scale set; put %s back in the MachinePool's failureDomains", strings.Join(lost, ", "))
 		return append(changes, engine.Change{Verb: engine.Conflict, What: what})
 	}
-	if engine.SameSet(zones(set.Model), zones(m.set)) && (want.ZoneBalance == nil || *want.ZoneBalance == client.Value(have.ZoneBalance)) {
+	if lists.SameSet(zones(set.Model), zones(m.set)) && (want.ZoneBalance == nil || *want.ZoneBalance == client.Value(have.ZoneBalance)) {
 		return changes
 	}
 	fields := slices.Concat(
@@ -202,5 +203,5 @@ func (set ScaleSetState) Placing(m ScaleSetModel) []engine.Change {
 
 // IsOwnedBy reports whether a resource carries the name of an object.
 func IsOwnedBy(tags client.Tags, owner string) bool {
-	return ownTag(tags, OwnerTag) == engine.Fit(owner, maxTagValue)
+	return ownTag(tags, engine.OwnerTag) == engine.Fit(owner, maxTagValue)
 }

@@ -52,7 +52,7 @@ func restOf(set armcompute.VirtualMachineScaleSet) fields {
 	profile := client.Value(p.VirtualMachineProfile)
 	storage := client.Value(profile.StorageProfile)
 	storage.ImageReference, profile.StorageProfile = nil, &storage
-	rest := objectIn(engine.Choose(profile))
-	rest["identity"], rest["plan"], rest["additionalCapabilities"] = engine.Choose(set.Identity), engine.Choose(set.Plan), engine.Choose(p.AdditionalCapabilities)
+	rest := objectIn(engine.JSON(profile))
+	rest["identity"], rest["plan"], rest["additionalCapabilities"] = engine.JSON(set.Identity), engine.JSON(set.Plan), engine.JSON(p.AdditionalCapabilities)
 	return rest
 }

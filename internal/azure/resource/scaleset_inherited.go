@@ -47,13 +47,13 @@ func settingsIn(set armcompute.VirtualMachineScaleSet) map[string]json.RawMessag
 		identities[strings.ToLower(id)] = true
 	}
 	return map[string]json.RawMessage{
-		"vmSize": engine.Choose(shapeOf(set).Size), "image": engine.Choose(shapeOf(set).Image), "sshPublicKey": engine.Choose(keys),
-		"osDisk": engine.Choose(storage.OSDisk), "dataDisks": engine.Choose(lists.Each(storage.DataDisks, diskText)),
-		"identity": engine.Choose(identities), "vmExtensions": engine.Choose(extensions), "securityProfile": engine.Choose(profile.SecurityProfile),
-		"spotVMOptions": engine.Choose(profile.BillingProfile), "diagnostics": engine.Choose(profile.DiagnosticsProfile),
-		"terminateNotificationTimeout": engine.Choose(profile.ScheduledEventsProfile),
-		"additionalCapabilities":       engine.Choose(client.Value(set.Properties).AdditionalCapabilities),
-		"networkInterfaces":            engine.Choose(lists.Each(client.Value(profile.NetworkProfile).NetworkInterfaceConfigurations, interfaceText)),
+		"vmSize": engine.JSON(shapeOf(set).Size), "image": engine.JSON(shapeOf(set).Image), "sshPublicKey": engine.JSON(keys),
+		"osDisk": engine.JSON(storage.OSDisk), "dataDisks": engine.JSON(lists.Each(storage.DataDisks, diskText)),
+		"identity": engine.JSON(identities), "vmExtensions": engine.JSON(extensions), "securityProfile": engine.JSON(profile.SecurityProfile),
+		"spotVMOptions": engine.JSON(profile.BillingProfile), "diagnostics": engine.JSON(profile.DiagnosticsProfile),
+		"terminateNotificationTimeout": engine.JSON(profile.ScheduledEventsProfile),
+		"additionalCapabilities":       engine.JSON(client.Value(set.Properties).AdditionalCapabilities),
+		"networkInterfaces":            engine.JSON(lists.Each(client.Value(profile.NetworkProfile).NetworkInterfaceConfigurations, interfaceText)),
 	}
 }
 

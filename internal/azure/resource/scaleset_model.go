@@ -12,6 +12,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // These tags are written in the same call as what they stand for, since Azure gives neither secrets nor custom data back.
@@ -47,7 +48,7 @@ func NewScaleSetModel(set armcompute.VirtualMachineScaleSet, source string) Scal
 	os.CustomData, os.AdminPassword, storage.ImageReference = nil, nil, nil
 	profile.OSProfile, profile.StorageProfile = &os, &storage
 	rest := engine.Digest([]json.RawMessage{
-		engine.Choose(profile), engine.Choose(set.Plan), engine.Choose(set.Identity), engine.Choose(set.Properties.AdditionalCapabilities), engine.Choose(source),
+		engine.JSON(profile), engine.JSON(set.Plan), engine.JSON(set.Identity), engine.JSON(set.Properties.AdditionalCapabilities), engine.JSON(source),
 	})
 	return ScaleSetModel{set: set, Version: rest + "-" + shapeOf(set).digest(), DataHash: fmt.Sprintf("%x", sha256.Sum256([]byte(data)))}
 }
@@ -139,7 +140,7 @@ func (own ownMarks) mergeIdentity(have, want *armcompute.VirtualMachineScaleSetI
 	}
 	ids := append(slices.DeleteFunc(identitiesOf(have), func(id string) bool { return own.has(identityMark, id) }), identitiesOf(want)...)
 	users := map[string]*armcompute.UserAssignedIdentitiesValue{}
-	for _, id := range engine.Without(ids, []string{systemIdentity}) {
+	for _, id := range lists.Without(ids, []string{systemIdentity}) {
 		users[id] = &armcompute.UserAssignedIdentitiesValue{}
 	}
 	kind := armcompute.ResourceIdentityTypeNone

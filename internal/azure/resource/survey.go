@@ -17,8 +17,8 @@ func IsBrought[T any](have *client.Item[T], claim, ownedKey string) bool {
 // UsersTags returns a resource's tags without Capstan's own, which a copy of an object must not seem to hold.
 func UsersTags(tags client.Tags) client.Tags {
 	shown := tags.With()
-	delete(shown, OwnerTag)
-	delete(shown, ClaimTag)
+	delete(shown, engine.OwnerTag)
+	delete(shown, engine.ClaimTag)
 	return shown
 }
 
@@ -36,5 +36,5 @@ func UsersOf(ctx context.Context, s *client.Subscription, id string) ([]string, 
 		}
 	}](item.Head)
 	p := users.Model.Properties
-	return lists.Each(engine.Without(append(p.Subnets, p.IPConfiguration, p.NatGateway), []*user{nil}), func(u *user) string { return u.ID }), err
+	return lists.Each(lists.Without(append(p.Subnets, p.IPConfiguration, p.NatGateway), []*user{nil}), func(u *user) string { return u.ID }), err
 }

@@ -133,8 +133,8 @@ func surveyed(s *client.Subscription, head client.Head) survey.Item {
 		}
 		return item
 	}
-	item.Sort, item.Tags, item.Owner = surveyedTypes[rank].sort, head.Tags, ownTag(head.Tags, OwnerTag)
-	item.Claim, item.Key, _ = strings.Cut(ownTag(head.Tags, ClaimTag), "/")
+	item.Sort, item.Tags, item.Owner = surveyedTypes[rank].sort, head.Tags, ownTag(head.Tags, engine.OwnerTag)
+	item.Claim, item.Key = engine.SplitClaim(ownTag(head.Tags, engine.ClaimTag))
 	item.Key = strings.TrimPrefix(item.Key, inheritedMark)
 	item.Uses = slices.DeleteFunc(head.Mentions(), func(other string) bool { return rankOf(other) < 0 || rankOf(other) >= rank })
 	relate(&item, head)

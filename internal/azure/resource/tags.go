@@ -11,13 +11,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/lists"
 )
 
-// Capstan's own two tags. Private DNS drops a key with a colon, so there they have an underscore.
 const (
-	// OwnerTag holds the kind, namespace and name of the object.
-	OwnerTag = "capstan:owner"
-	// ClaimTag holds the object's claim and the resource's key, joined by a slash.
-	ClaimTag = "capstan:claim"
-
 	// Owned is the value of the tag by which CAPZ knows its own.
 	Owned = "owned"
 
@@ -48,20 +42,21 @@ func (t Tags) marks() []string {
 	return marks
 }
 
+// plain returns a key for private DNS, which drops one with a colon.
 func plain(key string) string { return strings.ReplaceAll(key, ":", "_") }
 
 func ownTag(tags client.Tags, key string) string { return cmp.Or(tags.Get(key), tags.Get(plain(key))) }
 
 func claimIn(tags client.Tags) string {
-	claim, _, _ := strings.Cut(ownTag(tags, ClaimTag), "/")
+	claim, _ := engine.SplitClaim(ownTag(tags, engine.ClaimTag))
 	return claim
 }
 
 func claimTag(self engine.Self) string {
 	if self.Inherited {
-		return self.Claim + "/" + inheritedMark + self.Key
+		return engine.JoinClaim(self.Claim, inheritedMark+self.Key)
 	}
-	return self.Claim + "/" + self.Key
+	return engine.JoinClaim(self.Claim, self.Key)
 }
 
 // IsClaimed reports whether a resource carries any object's claim.
@@ -77,15 +72,16 @@ func (r Managed[T]) owns(self engine.Self, have client.Head) bool {
 	return r.Presumed || r.Tags.OwnedKey != "" && have.Tags.Get(r.Tags.OwnedKey) == Owned
 }
 
-func (r Managed[T]) inTheWay(have client.Head) error {
-	if owner := ownTag(have.Tags, OwnerTag); IsClaimed(have.Tags) {
-		return engine.Block(engine.ReasonClaimed, "%s belongs to %s (claim %s); choose another name", have.ID, owner, claimIn(have.Tags))
+// inTheWay takes the ID as it was asked for, since its spelling in answers varies.
+func (r Managed[T]) inTheWay(id string, have client.Head) error {
+	if owner := ownTag(have.Tags, engine.OwnerTag); IsClaimed(have.Tags) {
+		return engine.Block(engine.ReasonClaimed, "%s belongs to %s (claim %s); choose another name", id, owner, claimIn(have.Tags))
 	}
 	wayOut := "remove it, or choose another name"
 	if !r.Untagged && r.Tags.OwnedKey != "" {
 		wayOut += ", or hand it over with the tag " + r.Tags.OwnedKey + "=" + Owned
 	}
-	return engine.Block(engine.ReasonClaimed, "%s exists, and Capstan did not make it; %s", have.ID, wayOut)
+	return engine.Block(engine.ReasonClaimed, "%s exists, and Capstan did not make it; %s", id, wayOut)
 }
 
 // wantedTags returns all that the resource is to carry, its claim included.
@@ -95,7 +91,7 @@ func (r Managed[T]) wantedTags(self engine.Self) client.Tags {
 	}
 	tags := r.Tags.All.With()
 	if !r.Tags.Shared {
-		tags[OwnerTag], tags[ClaimTag] = engine.Fit(self.Owner, maxTagValue), engine.Fit(claimTag(self), maxTagValue)
+		tags[engine.OwnerTag], tags[engine.ClaimTag] = engine.Fit(self.Owner, maxTagValue), engine.Fit(claimTag(self), maxTagValue)
 	}
 	if !strings.Contains(strings.ToLower(r.ID), "/privatednszones/") {
 		return tags
@@ -116,7 +112,7 @@ func (r Managed[T]) retag(self engine.Self, have engine.Found[Seen[T]]) []engine
 	show := func(key string) engine.Field { return tagField(key, current, want) }
 	stale := slices.DeleteFunc(want.Keys(), func(key string) bool { now, ok := current.Lookup(key); return ok && now == want[key] })
 	set, heldIn := engine.Sift(self.Review, stale, func(key string) engine.Change {
-		own := plain(key) == plain(OwnerTag) || plain(key) == plain(ClaimTag)
+		own := plain(key) == plain(engine.OwnerTag) || plain(key) == plain(engine.ClaimTag)
 		return engine.Change{Verb: engine.Update, What: "set tag " + key + "=" + want[key], Routine: own}.Showing(show(key))
 	})
 	remove, heldOut := engine.Sift(self.Review, r.surplusTags(self, want, current), func(key string) engine.Change {
@@ -163,13 +159,13 @@ func tagging(verb, id string, keys []string, values client.Tags, show func(strin
 func Traces(ctx context.Context, s *client.Subscription, owner string, collections ...string) (traces []engine.Trace, _ error) {
 	for _, collection := range collections {
 		items, err := s.TableOf(collection).Select(ctx, collection, func(h client.Head) bool {
-			return ownTag(h.Tags, OwnerTag) == engine.Fit(owner, maxTagValue) && !h.Deleting()
+			return ownTag(h.Tags, engine.OwnerTag) == engine.Fit(owner, maxTagValue) && !h.Deleting()
 		})
-		if err != nil && !engine.HasReason(err, client.ReasonPermission) { // What cannot be listed cannot have been made.
+		if err != nil && !engine.HasReason(err, engine.ReasonPermission) { // What cannot be listed cannot have been made.
 			return nil, err
 		}
 		for _, item := range items {
-			if claim, key, _ := strings.Cut(ownTag(item.Tags, ClaimTag), "/"); key != "" {
+			if claim, key := engine.SplitClaim(ownTag(item.Tags, engine.ClaimTag)); key != "" {
 				key, inherited := strings.CutPrefix(key, inheritedMark)
 				traces = append(traces, engine.Trace{Claim: claim, Key: key, ID: item.ID, Inherited: inherited})
 			}

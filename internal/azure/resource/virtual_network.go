@@ -10,6 +10,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/engine/pace"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 const rangeSet = "range"
@@ -21,7 +22,7 @@ func VirtualNetwork(base Base, edge *armnetwork.ExtendedLocation, ranges []strin
 	merge := func(self engine.Self, have *armnetwork.VirtualNetwork) error {
 		if self.Binds(memo) {
 			space := ensured(&ensured(&have.Properties).AddressSpace)
-			kept := engine.Without(textsOf(space.AddressPrefixes), slices.Concat(ranges, dropped(self, rangeSet, ranges)))
+			kept := lists.Without(textsOf(space.AddressPrefixes), slices.Concat(ranges, dropped(self, rangeSet, ranges)))
 			assignSet(&space.AddressPrefixes, slices.Concat(ranges, kept))
 		}
 		return nil

@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
-	awsclient "github.com/capstan-infra/capstan/internal/aws/client"
+	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/plane"
 	sandboxaws "github.com/capstan-infra/capstan/internal/sandbox/aws"
 )
@@ -106,7 +106,7 @@ func (s *AWS) Inventory() (leaked, others []string) {
 		for _, item := range account.Inventory() {
 			line := fmt.Sprintf("%s %s in %s of account %s", item.Kind, item.ID, item.Region, account.ID())
 			// A volume or an interface that is in use shares the fate of its instance.
-			if item.Tags[awsclient.ClaimTag] != "" && item.State != "in-use" {
+			if item.Tags[engine.ClaimTag] != "" && item.State != "in-use" {
 				leaked = append(leaked, line)
 			} else {
 				others = append(others, line)

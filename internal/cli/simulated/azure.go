@@ -19,7 +19,7 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/azidentity"
 
 	azureclient "github.com/capstan-infra/capstan/internal/azure/client"
-	"github.com/capstan-infra/capstan/internal/azure/resource"
+	"github.com/capstan-infra/capstan/internal/engine"
 	sandboxazure "github.com/capstan-infra/capstan/internal/sandbox/azure"
 )
 
@@ -76,7 +76,7 @@ func (s *Azure) Inventory() (leaked, others []string) {
 		})
 		for _, item := range items {
 			line := fmt.Sprintf("%s in Azure", item.ID)
-			if item.Tags[resource.ClaimTag] != "" || !hasCompute && (item.Kind == "roleAssignments" || item.Kind == "disks") {
+			if item.Tags[engine.ClaimTag] != "" || !hasCompute && (item.Kind == "roleAssignments" || item.Kind == "disks") {
 				leaked = append(leaked, line)
 			} else {
 				others = append(others, line)

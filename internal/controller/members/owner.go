@@ -30,6 +30,17 @@ type Demands struct {
 	zones string
 }
 
+// OwnerOf returns a pool's MachinePool, or nil while it has none. One that is being deleted gets a stand-in.
+func OwnerOf(ctx context.Context, c client.Reader, pool client.Object) (*clusterv1.MachinePool, error) {
+	owner, err := controller.Find[clusterv1.MachinePool](ctx, c, pool.GetNamespace(), controller.OwnerName(pool, "MachinePool"))
+	if err != nil || owner == nil && !controller.Deleting(pool) {
+		return nil, err
+	}
+	owner = cmp.Or(owner, &clusterv1.MachinePool{})
+	owner.Spec.ClusterName = cmp.Or(owner.Spec.ClusterName, pool.GetLabels()[clusterv1.ClusterNameLabel])
+	return owner, nil
+}
+
 // DemandsOf reads a MachinePool.
 func DemandsOf(p *clusterv1.MachinePool) Demands {
 	machine := p.Spec.Template.Spec

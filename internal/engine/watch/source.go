@@ -46,7 +46,7 @@ type answer[V any] struct {
 	value  V
 	digest func() (uint64, error)
 	at     time.Time
-	// void marks the place of an answer that a write has outdated.
+	// void marks the place of an answer that a write, or its age, has outdated.
 	void bool
 	// unasked marks one that is for routine passes alone. An urgent one's first read of a key must be new.
 	unasked bool
@@ -188,10 +188,19 @@ func (s *Source[V]) keep(key string, got *answer[V], d time.Duration) {
 	time.AfterFunc(d, func() {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		if known := s.recent[key]; known != nil && known.at.Equal(at) {
+		switch known := s.recent[key]; {
+		case known == nil || !known.at.Equal(at):
+		case known.void:
 			delete(s.recent, key)
+		default:
+			s.void(key, at)
 		}
 	})
+}
+
+// void turns away the answers of all reads that began before a time, for as long as one can take. It needs the lock.
+func (s *Source[V]) void(key string, at time.Time) {
+	s.keep(key, &answer[V]{void: true, at: at}, batch.Timeout)
 }
 
 func (s *Source[V]) forget(key string) {
@@ -199,5 +208,5 @@ func (s *Source[V]) forget(key string) {
 	defer s.mu.Unlock()
 	s.underWay.Forget(flight(key, false))
 	s.underWay.Forget(flight(key, true))
-	s.keep(key, &answer[V]{void: true, at: time.Now()}, batch.Timeout) // as long as an earlier read can take
+	s.void(key, time.Now())
 }

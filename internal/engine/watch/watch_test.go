@@ -77,6 +77,29 @@ func TestAReadThatOverlapsAWriteIsNotReused(t *testing.T) {
 	})
 }
 
+func TestASlowListingDoesNotBringBackAnOlderState(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var state atomic.Int32
+		source := NewSource(1, func(ctx context.Context, _ []string) (map[string]int32, error) {
+			seen := state.Load()
+			if urgency.IsRoutine(ctx) {
+				time.Sleep(20 * time.Second)
+			}
+			return map[string]int32{"key": seen}, nil
+		})
+		reads := &Group{}
+		_, _ = source.Get(reads.Join(t.Context()), "key")
+		source.repeat(urgency.Routine(t.Context()), []dueRead{{reads.reads[0], func() {}}})
+		time.Sleep(5 * time.Second)
+		state.Store(1)
+		_, _ = source.Get(t.Context(), "key")
+		time.Sleep(16 * time.Second)
+		if got, _ := source.Get(t.Context(), "key"); got != 1 {
+			t.Error("the listing's answer was reused")
+		}
+	})
+}
+
 func TestALargeSweepIsOneListing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var wakes atomic.Int32

@@ -64,10 +64,7 @@ func (c *call) pageOf(records []*record, view func(*record) []byte) (reply, erro
 	if err != nil {
 		return reply{}, invalid("InvalidSkipToken", "The $skiptoken is not one from a nextLink.")
 	}
-	records = slices.DeleteFunc(records, func(r *record) bool {
-		lagging := !c.caller.admin() && c.now.Sub(r.CreatedAt) < c.subscription.lag
-		return lagging || r.key <= string(after)
-	})
+	records = slices.DeleteFunc(records, func(r *record) bool { return c.lags(r) || r.key <= string(after) })
 	result := page[rawJSON]{Value: []rawJSON{}}
 	if size := c.cloud.options.PageSize; len(records) > size {
 		records = records[:size]
@@ -77,6 +74,11 @@ func (c *call) pageOf(records []*record, view func(*record) []byte) (reply, erro
 		result.Value = append(result.Value, view(r))
 	}
 	return reply{status: http.StatusOK, body: encode(result)}, nil
+}
+
+// lags reports whether the call is a list that does not show a resource yet.
+func (c *call) lags(r *record) bool {
+	return c.now.Sub(r.CreatedAt) < c.subscription.lag && !c.caller.admin() && c.id.isCollection()
 }
 
 func (c *call) nextLink(token string) string {
@@ -110,7 +112,7 @@ func (c *call) assemble(r *record) document {
 	}
 	for _, inline := range t.inlineChildren() {
 		children := []any{}
-		for _, child := range c.recordsUnder(r.ID, strings.ToLower(inline.path)) {
+		for _, child := range slices.DeleteFunc(c.recordsUnder(r.ID, strings.ToLower(inline.path)), c.lags) {
 			children = append(children, c.assemble(child))
 		}
 		member(body, "properties")[inline.inParent] = children

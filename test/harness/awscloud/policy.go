@@ -15,6 +15,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/engine"
 	"github.com/capstan-infra/capstan/internal/iam"
+	"github.com/capstan-infra/capstan/internal/lists"
 	sandbox "github.com/capstan-infra/capstan/internal/sandbox/aws"
 	"github.com/capstan-infra/capstan/test/harness"
 )
@@ -131,7 +132,7 @@ func (w *World) attachNeeded() {
 		w.Account.SetPolicies()
 		return
 	}
-	added := engine.Without(result.Permissions(), w.grants.allowed)
+	added := lists.Without(result.Permissions(), w.grants.allowed)
 	w.grants.allowed = append(w.grants.allowed, added...)
 	for _, part := range iam.Split(added) {
 		w.Obey(PolicyOf(w, part))

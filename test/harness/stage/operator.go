@@ -137,7 +137,7 @@ func (o *Operator) manifestOf(want *Object) (*Object, []byte) {
 	if o.applied == nil {
 		o.applied = map[string][]byte{}
 	}
-	o.applied[digest] = engine.Choose(obj)
+	o.applied[digest] = engine.JSON(obj)
 	return obj, o.applied[digest]
 }
 
@@ -177,7 +177,7 @@ func (o *Operator) own(ctx context.Context, obj *Object) error {
 	if owner == nil || len(obj.GetOwnerReferences()) > 0 {
 		return nil
 	}
-	return o.patch(ctx, obj, []byte(`{"metadata": {"ownerReferences": `+string(engine.Choose(referencesTo(owner)))+`}}`))
+	return o.patch(ctx, obj, []byte(`{"metadata": {"ownerReferences": `+string(engine.JSON(referencesTo(owner)))+`}}`))
 }
 
 // report tells a Cluster that its infrastructure is ready, and a Machine that its Node has joined.

@@ -66,7 +66,7 @@ func instanceGraph(p standalone.Plan, i *ec2v1.Instance) *engine.Node[client.Ins
 	launch, err := instanceLaunch(i)
 	r := resource.NewLoneInstance(p.Base, launch)
 	r.Launch, r.SourceDestCheck = r.Launch.After(unlessFailed(p.Graph, err)), i.Spec.SourceDestCheckEnabled
-	defaults := engine.Without(p.Base.Tags.All.Keys(), p.Base.Tags.Removable)
+	defaults := lists.Without(p.Base.Tags.All.Keys(), p.Base.Tags.Removable)
 	r.Dispensable = lists.Where(defaults, func(key string) bool { return !metadataTagKey.MatchString(key) })
 	return standalone.Add(p, r)
 }

@@ -57,7 +57,7 @@ func launchTemplateGraph(p standalone.Plan, t *ec2v1.LaunchTemplate) *engine.Nod
 			if keeps {
 				shown.UserData = ""
 			}
-			return jsonMeaning(engine.Choose(t.Spec.Data)) == jsonMeaning(engine.Choose(shown))
+			return jsonMeaning(engine.JSON(t.Spec.Data)) == jsonMeaning(engine.JSON(shown))
 		},
 	}
 	if keeps {
@@ -91,7 +91,7 @@ func jsonMeaning(value json.RawMessage) string {
 			}
 		}
 	case json.Unmarshal(value, &list) == nil:
-		parts = engine.Without(lists.Each(list, jsonMeaning), []string{""})
+		parts = lists.Without(lists.Each(list, jsonMeaning), []string{""})
 	default:
 		return string(value)
 	}
@@ -105,7 +105,7 @@ func launchTemplateRules(r *admit.Report, t *ec2v1.LaunchTemplate) {
 	path, data := specPath.Child("data"), t.Spec.Data
 	r.ForbidIf(!launchTemplateName.MatchString(t.Spec.Name), specPath.Child("name"), "AWS takes 3 to 128 letters, digits and ().-/_")
 	r.ForbidIf(t.Spec.DefaultVersion != nil && *t.Spec.DefaultVersion < 1, specPath.Child("defaultVersion"), "versions are numbered from 1")
-	r.RequireIf(jsonMeaning(engine.Choose(data)) == "" && !keepsUserData(t), path, "AWS takes no empty template; set at least one field")
+	r.RequireIf(jsonMeaning(engine.JSON(data)) == "" && !keepsUserData(t), path, "AWS takes no empty template; set at least one field")
 	if data == nil {
 		return
 	}

@@ -17,7 +17,7 @@ import (
 // toSDK converts an API struct to the SDK's. A field that has no place there is an error, so that none is dropped.
 func toSDK[SDK, API any](from API) (to SDK, _ error) {
 	// Upstream has one name with a trailing underscore. Inside a JSON string, its quotes would be escaped.
-	decoder := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(engine.Choose(from), []byte(`"type_":`), []byte(`"type":`))))
+	decoder := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(engine.JSON(from), []byte(`"type_":`), []byte(`"type":`))))
 	decoder.DisallowUnknownFields()
 	err := decoder.Decode(&to)
 	return to, err

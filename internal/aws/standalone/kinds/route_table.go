@@ -85,7 +85,7 @@ func routeTableRules(r *admit.Report, t *ec2v1.RouteTable) {
 	seen := map[string]bool{}
 	for i, route := range t.Spec.Routes {
 		path, want, targets := specPath.Child("routes").Index(i), specifiedRoute(route), routeTargets(route)
-		destinations := engine.Without([]string{route.DestinationCIDRBlock, route.DestinationIPv6CIDRBlock, route.DestinationPrefixListID}, []string{""})
+		destinations := lists.Without([]string{route.DestinationCIDRBlock, route.DestinationIPv6CIDRBlock, route.DestinationPrefixListID}, []string{""})
 		r.ForbidIf(len(destinations) != 1, path, "a route has one destination; set one of destinationCIDRBlock, destinationIPv6CIDRBlock and destinationPrefixListID")
 		r.ForbidIf(seen[want.Destination], path, "another route has the destination "+want.Destination+"; remove one")
 		seen[want.Destination] = true
