@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/capstan-infra/capstan/internal/engine/urgency"
 )
@@ -47,6 +48,12 @@ func (n *Node[T]) converge(ctx context.Context, j *journal) error {
 	j.edit(n.outcome.Key, func(r *Record) { r.Ready = true })
 	if len(conflicts) > 0 {
 		return Block(ReasonImmutable, "%s: %s", n.have.ID, strings.Join(conflicts, "; "))
+	}
+	if self := j.self(n.outcome.Key); twinErr == nil && len(self.Dropped(traits.Marks)) > 0 {
+		return &Error{
+			Class: Transient, After: max(time.Millisecond, self.Unanswered.Add(j.Settle).Sub(j.Now())),
+			Err: errors.New("a change that got no clear answer may still land, and bring back what has been removed"),
+		}
 	}
 	return twinErr
 }
@@ -134,20 +141,27 @@ func provesRefusal(class Class, retry, inDoubt bool) bool {
 // update applies the resource's diff, and returns the differences that cannot be mended.
 func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (conflicts []string, err error) {
 	key := n.outcome.Key
+	mayLand := !j.DryRun && j.Now().Before(j.self(key).Unanswered.Add(j.Settle))
 	changes := n.unheld(j, n.resource.Diff(j.self(key), n.have)...)
 	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
 	for _, change := range changes {
 		if change.Verb == Conflict {
 			conflicts = append(conflicts, change.What)
 		} else if err := n.apply(ctx, j, change); err != nil {
+			if Classify(err).Class == Unknown && len(traits.Marks) > 0 && !traits.Milestones {
+				j.edit(key, func(r *Record) { r.Unanswered = j.Now() })
+			}
 			return nil, fmt.Errorf("cannot %s: %w", change.What, err)
 		} else if change.Then != nil && !j.DryRun {
 			return nil, change.Then
 		}
 	}
 	j.edit(key, func(r *Record) {
+		if !mayLand {
+			r.Marks = union(nil, traits.Marks)
+		}
 		// Where a memo is all that tells of an edit, a refused one must stay unapplied.
-		if r.Marks = union(nil, traits.Marks); len(conflicts) == 0 || !traits.Named {
+		if len(conflicts) == 0 || !traits.Named {
 			r.Memo = traits.Memo
 		}
 	})

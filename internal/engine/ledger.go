@@ -56,6 +56,8 @@ type Record struct {
 	Retried bool `json:"retried,omitempty"`
 	// Doubted is when the resource was first missed although it may exist.
 	Doubted time.Time `json:"doubted,omitzero"`
+	// Unanswered is when an update last got no clear answer. No mark is forgotten while that may still land.
+	Unanswered time.Time `json:"unanswered,omitzero"`
 	// Created is when a create was first known to have taken effect.
 	Created time.Time `json:"created,omitzero"`
 	// Seen is set once a read has shown the resource.

@@ -63,6 +63,8 @@ type Traits struct {
 	// Marks are our members of sets that others also write to, such as tag keys. They are recorded before they are
 	// applied, so that Self.Dropped knows what to take back.
 	Marks []string
+	// Milestones means that the marks tell how far a job has got, so one that is dropped need not outlast a lost answer.
+	Milestones bool
 	// Memo stands for settings that cannot be read back. It is recorded once the resource has been brought in line.
 	Memo string
 }

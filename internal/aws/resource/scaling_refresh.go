@@ -43,7 +43,7 @@ func (r *Roll) Needs() []engine.Dependency { return []engine.Dependency{r.Group,
 
 func (r *Roll) Traits() engine.Traits {
 	// What a takeover holds is the version that would call for the roll.
-	traits := engine.Traits{Part: true, Routine: true, Memo: r.goal()}
+	traits := engine.Traits{Part: true, Routine: true, Milestones: true, Memo: r.goal()}
 	if r.owed {
 		traits.Marks = []string{r.goal() + "@" + r.newest().ID}
 	} else if r.begun != "" {

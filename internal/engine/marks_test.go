@@ -1,0 +1,67 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+)
+
+// tagged is a resource whose tags others write to as well.
+type tagged struct {
+	dials
+	tags map[string]bool
+	// late, if set, gets the writes, which then have no answer.
+	late *[]func()
+}
+
+func (r *tagged) Diff(self Self, _ Found[bool]) (changes []Change) {
+	for _, tag := range union(self.Marks, r.traits.Marks) {
+		if want := slices.Contains(r.traits.Marks, tag); want != r.tags[tag] {
+			changes = append(changes, Updating(tag, func(context.Context) error {
+				land := func() { r.tags[tag] = want }
+				if r.late != nil {
+					*r.late = append(*r.late, land)
+					return errors.New("the connection was lost")
+				}
+				land()
+				return nil
+			}))
+		}
+	}
+	return changes
+}
+
+func TestATagThatLandsAfterItWasDroppedIsRemoved(t *testing.T) {
+	var underWay []func()
+	now, r := time.Now(), &tagged{tags: map[string]bool{"theirs": true}, late: &underWay}
+	p := Pass{
+		Ledger: NewLedger("claim", "Toy/ns/a"), Settle: DefaultSettle,
+		Now: func() time.Time { return now }, Save: func(context.Context, string) error { return nil },
+	}
+	pass := func(after time.Duration, marks ...string) Outcome {
+		g := &Graph{}
+		now, r.traits.Marks = now.Add(after), marks
+		Add(g, "thing", "", r)
+		outcomes, err := p.Apply(t.Context(), g)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return outcomes[0]
+	}
+	pass(0, "passing")
+	r.late = nil
+	doubting := pass(time.Second)
+	if !doubting.Ready || doubting.Err == nil || doubting.Err.Class != Transient {
+		t.Fatalf("while the write may land: %+v", doubting)
+	}
+	underWay[0]()
+	if last := pass(doubting.Err.After); last.Err != nil || len(p.Ledger.Resources["thing"].Marks) > 0 {
+		t.Errorf("afterwards: %v, %s", last.Err, p.Ledger)
+	}
+	if !maps.Equal(r.tags, map[string]bool{"theirs": true, "passing": false}) {
+		t.Errorf("the tags are %v", r.tags)
+	}
+}
