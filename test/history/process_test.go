@@ -91,7 +91,9 @@ type staleWatch struct {
 
 func (w staleWatch) Read(into []byte) (int, error) {
 	n, err := w.ReadCloser.Read(into)
-	time.Sleep(w.weather.left(staleCache))
+	for w.weather.left(staleCache) > 0 { // The spell may be cut short.
+		time.Sleep(min(tick, w.weather.left(staleCache)))
+	}
 	return n, err
 }
 
