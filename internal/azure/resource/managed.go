@@ -94,6 +94,10 @@ func (r Managed[T]) Observe(ctx context.Context, self engine.Self) ([]engine.Fou
 		return nil, nil
 	}
 	item, err := r.Table.Get(ctx, id)
+	if item != nil && !r.Unwanted && len(self.Dropped(r.Traits().Marks)) > 0 {
+		// The list may not show a tag or a rule yet, and after this pass nothing says that it is ours.
+		item, err = r.Table.Fresh(ctx, id)
+	}
 	if item == nil || err != nil {
 		return nil, err
 	}
