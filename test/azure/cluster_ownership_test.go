@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/Azure/azure-sdk-for-go/sdk/resourcemanager/network/armnetwork/v4"
 
@@ -94,6 +95,23 @@ func TestEditsKeepWhatTheCloudProviderAdded(t *testing.T) {
 	w.Start()
 	c.awaitReady()
 	harness.Equal(w, "the writes after a restore", since().Writes(), nil)
+}
+
+func TestARuleThatIsDroppedBeforeTheListShowsItGoes(t *testing.T) {
+	const lag = 3 * time.Second
+	w := newWorld(t)
+	withRules := func(rules string) string {
+		return `{networkSpec: {subnets: [{name: all, role: cluster, securityGroup: {name: nsg, securityRules: [` +
+			specRule("web", 300, "*", "443") + rules + `]}}]}}`
+	}
+	c := w.cluster(withRules(""))
+	before := w.securityRules("nsg")
+	time.Sleep(lag) // All that there is stays listed.
+	w.Subscription.SetLag(lag)
+	c.Patch(`spec: ` + withRules(", "+specRule("passing", 301, "*", "80")))
+	harness.EventuallyEqual(w, "the number of rules", func() int { return len(w.securityRules("nsg")) }, len(before)+1)
+	c.Patch(`spec: ` + withRules(""))
+	harness.EventuallyEqual(w, "the rules", func() []string { return w.securityRules("nsg") }, before)
 }
 
 // leaveAsCAPZ makes the resources of a cluster with one subnet, and returns its spec.
