@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -125,7 +126,7 @@ func (g *Graph) walk(ctx context.Context, after func(*vertex) []*vertex, visit f
 func Contain(step func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = Block("InternalError", "this is a bug in Capstan, please report it: %v", cause)
+			err = Bug(fmt.Sprint(cause))
 		}
 	}()
 	return step()
