@@ -148,7 +148,7 @@ func (o *Options) validate() error {
 	if o.LeaderElectID != "" && !o.LeaderElect && !o.LeaderElectAsACK {
 		return errors.New("--leader-elect-id is set, but there is no election; add --leader-elect")
 	}
-	return o.EC2.validate()
+	return cmp.Or(o.checkListeners(), o.EC2.validate())
 }
 
 // watched returns the namespaces to watch, or none for all.
