@@ -12,6 +12,7 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
 	"github.com/aws/aws-sdk-go-v2/service/ec2/types"
+	elb "github.com/aws/aws-sdk-go-v2/service/elasticloadbalancingv2"
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
@@ -27,21 +28,19 @@ type awsCloud struct {
 	*sandbox.Account
 	ctx context.Context
 	// user is untouched by the weather.
-	user            *ec2.Client
-	others          []string
-	instance, image string
+	user   *ec2.Client
+	others []string
+	props  scene
 }
 
 func newAWS(t *testing.T, seed uint64, w *weather) *awsCloud {
 	// Few seeds, so that the manifests which name an ID repeat and are admitted once.
-	simulation := got(sandbox.New(sandbox.Options{Seed: seed % 7, Durations: sandbox.Durations{
+	simulation := got(sandbox.New(sandbox.Options{Seed: seed % 5, Durations: sandbox.Durations{
 		InstanceStart: 3 * time.Second, InstanceStop: 3 * time.Second, NATGateway: 4 * time.Second, LoadBalancer: 5 * time.Second,
 		Transit: 2 * time.Second, InterfaceRelease: 3 * time.Second, SecretDeletion: 2 * time.Second,
 	}}))
-	c := &awsCloud{
-		Cloud: simulation, Account: simulation.Account(accountKey), ctx: t.Context(),
-		user: ec2.NewFromConfig(*stage.AWS(stage.Wire{Handler: simulation}, accountKey+sandbox.AdminSuffix)),
-	}
+	user := *stage.AWS(stage.Wire{Handler: simulation}, accountKey+sandbox.AdminSuffix)
+	c := &awsCloud{Cloud: simulation, Account: simulation.Account(accountKey), ctx: t.Context(), user: ec2.NewFromConfig(user)}
 	c.Intercept(func(call sandbox.Call) sandbox.Fault {
 		switch {
 		case w.left(expire) > 0:
@@ -52,6 +51,7 @@ func newAWS(t *testing.T, seed uint64, w *weather) *awsCloud {
 		return sandbox.Fault{}
 	})
 	c.plant()
+	c.lend(elb.NewFromConfig(user))
 	return c
 }
 
@@ -63,15 +63,24 @@ func (c *awsCloud) plant() {
 	subnet := got(c.user.CreateSubnet(c.ctx, &ec2.CreateSubnetInput{
 		VpcId: vpc, CidrBlock: new("10.0.0.0/24"), AvailabilityZone: new("us-east-1a"), TagSpecifications: client.Tags{"Name": "demo"}.On(types.ResourceTypeSubnet),
 	})).Subnet.SubnetId
-	c.image = c.AddImage(sandbox.DefaultRegion, sandbox.Image{Name: "plain"})
-	c.instance = *got(c.user.RunInstances(c.ctx, &ec2.RunInstancesInput{
-		ImageId: &c.image, InstanceType: types.InstanceTypeT3Large, SubnetId: subnet, MinCount: new(int32(1)), MaxCount: new(int32(1)),
+	c.props.Image = c.AddImage(sandbox.DefaultRegion, sandbox.Image{Name: "plain"})
+	c.props.Foreign = *got(c.user.RunInstances(c.ctx, &ec2.RunInstancesInput{
+		ImageId: &c.props.Image, InstanceType: types.InstanceTypeT3Large, SubnetId: subnet, MinCount: new(int32(1)), MaxCount: new(int32(1)),
 		TagSpecifications: client.Tags{"Name": "first", engine.OwnerTag: "AWSMachine/elsewhere/first", engine.ClaimTag: foreignClaim + "/instance"}.On(types.ResourceTypeInstance),
 	})).Instances[0].InstanceId
-	c.others = []string{*vpc, *subnet, c.instance}
+	c.others = []string{*vpc, *subnet, c.props.Foreign}
 }
 
-func (c *awsCloud) scene() scene         { return scene{Foreign: c.instance, Image: c.image} }
+// lend makes what the manifests may name by its ID.
+func (c *awsCloud) lend(balancers *elb.Client) {
+	c.props.Network = *got(c.user.CreateVpc(c.ctx, &ec2.CreateVpcInput{CidrBlock: new("10.1.0.0/16")})).Vpc.VpcId
+	subnet := got(c.user.CreateSubnet(c.ctx, &ec2.CreateSubnetInput{VpcId: &c.props.Network, CidrBlock: new("10.1.0.0/24"), AvailabilityZone: new("us-east-1a")})).Subnet
+	c.props.Balancer = *got(balancers.CreateLoadBalancer(c.ctx, &elb.CreateLoadBalancerInput{
+		Name: new("lent"), Type: "network", Scheme: "internal", Subnets: []string{*subnet.SubnetId},
+	})).LoadBalancers[0].LoadBalancerArn
+}
+
+func (c *awsCloud) scene() scene         { return c.props }
 func (c *awsCloud) bystanders() []string { return c.others }
 
 var reading = regexp.MustCompile(`^(Describe|Get|List)`)
@@ -99,7 +108,7 @@ func (c *awsCloud) pick(n int, kinds ...string) (item sandbox.Item) {
 
 // change may be refused, as a user's would be.
 func (c *awsCloud) change(n int) string {
-	item := c.pick(n, "vpc", "subnet", "security-group", "route-table", "instance", "natgateway", "elastic-ip")
+	item := c.pick(n, "vpc", "subnet", "security-group", "route-table", "instance", "natgateway", "elastic-ip", "transit-gateway", "dhcp-options", "launch-template")
 	switch {
 	case item.ID == "" || item.Tags["aws:autoscaling:groupName"] != "":
 		return ""
@@ -117,7 +126,9 @@ func (c *awsCloud) change(n int) string {
 
 func (c *awsCloud) remove(n int) string {
 	var err error
-	item := c.pick(n, "instance", "natgateway", "vpc-endpoint", "security-group", "route-table", "internet-gateway", "elastic-ip", "network-acl")
+	item := c.pick(n, "instance", "natgateway", "vpc-endpoint", "security-group", "route-table", "internet-gateway", "elastic-ip", "network-acl",
+		"transit-gateway-attachment", "vpc-peering-connection", "egress-only-internet-gateway", "vpc-flow-log", "vpc-endpoint-service",
+		"capacity-reservation", "launch-template")
 	switch id := &item.ID; item.Kind {
 	case "instance":
 		_, err = c.user.TerminateInstances(c.ctx, &ec2.TerminateInstancesInput{InstanceIds: []string{*id}})
@@ -135,6 +146,20 @@ func (c *awsCloud) remove(n int) string {
 		_, err = c.user.ReleaseAddress(c.ctx, &ec2.ReleaseAddressInput{AllocationId: id})
 	case "network-acl":
 		_, err = c.user.DeleteNetworkAcl(c.ctx, &ec2.DeleteNetworkAclInput{NetworkAclId: id})
+	case "transit-gateway-attachment":
+		_, err = c.user.DeleteTransitGatewayVpcAttachment(c.ctx, &ec2.DeleteTransitGatewayVpcAttachmentInput{TransitGatewayAttachmentId: id})
+	case "vpc-peering-connection":
+		_, err = c.user.DeleteVpcPeeringConnection(c.ctx, &ec2.DeleteVpcPeeringConnectionInput{VpcPeeringConnectionId: id})
+	case "egress-only-internet-gateway":
+		_, err = c.user.DeleteEgressOnlyInternetGateway(c.ctx, &ec2.DeleteEgressOnlyInternetGatewayInput{EgressOnlyInternetGatewayId: id})
+	case "vpc-flow-log":
+		_, err = c.user.DeleteFlowLogs(c.ctx, &ec2.DeleteFlowLogsInput{FlowLogIds: []string{*id}})
+	case "vpc-endpoint-service":
+		_, err = c.user.DeleteVpcEndpointServiceConfigurations(c.ctx, &ec2.DeleteVpcEndpointServiceConfigurationsInput{ServiceIds: []string{*id}})
+	case "capacity-reservation":
+		_, err = c.user.CancelCapacityReservation(c.ctx, &ec2.CancelCapacityReservationInput{CapacityReservationId: id})
+	case "launch-template":
+		_, err = c.user.DeleteLaunchTemplate(c.ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: id})
 	}
 	if err != nil {
 		return "" // It is in use.
@@ -160,11 +185,16 @@ func (c *awsCloud) twins() string {
 }
 
 func (c *awsCloud) has(id string) bool {
+	if strings.HasPrefix(id, "dopt-") { // The inventory leaves out the set that AWS made.
+		_, err := c.user.DescribeDhcpOptions(c.ctx, &ec2.DescribeDhcpOptionsInput{DhcpOptionsIds: []string{id}})
+		return err == nil
+	}
 	return slices.ContainsFunc(c.Inventory(), func(i sandbox.Item) bool { return i.ID == id })
 }
 
-// past matches what a pool or a prefix list keeps of its earlier editions.
-var past = regexp.MustCompile(` ?(Refreshes=\[[^]]*]|Latest=\d+|(create|modify)-complete)`)
+// past matches what a pool or a prefix list keeps of its earlier editions. A VPC that has lost a set of DHCP options has
+// none, and a new one has AWS's.
+var past = regexp.MustCompile(` ?(Refreshes=\[[^]]*]|Latest=\d+|(create|modify)-complete|DHCPOptionsID=(default|dhcp-options\(default\)))`)
 
 func (c *awsCloud) fingerprint() []string {
 	return lists.Each(c.Fingerprint("capstan:"), func(line string) string { return past.ReplaceAllString(line, "") })

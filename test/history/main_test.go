@@ -24,6 +24,7 @@ import (
 var (
 	count     = flag.Uint64("histories", 120, "how many histories to run")
 	firstSeed = flag.Uint64("seed", 1, "the seed of the first")
+	only      = flag.String("only", "", "skip the seeds that draw another file of testdata than this")
 	story     = flag.Bool("story", false, "print all that happened in a history that fails")
 	shrinks   = flag.Int("shrink", 3, "how many of the histories that fail to shrink")
 )
@@ -44,7 +45,11 @@ func TestThePromisesHold(t *testing.T) {
 		t.Run(fmt.Sprint(worker), func(t *testing.T) {
 			t.Parallel()
 			for n := next.Add(1); n <= *count; n = next.Add(1) {
-				r := judge(t, draw(*firstSeed+n-1), sabotage{})
+				h := draw(*firstSeed + n - 1)
+				if *only != "" && h.subject.file != *only {
+					continue
+				}
+				r := judge(t, h, sabotage{})
 				if r.broken == nil {
 					continue
 				}

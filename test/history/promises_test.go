@@ -188,7 +188,7 @@ func difference(lines, others []string) (text string) {
 	return text
 }
 
-var ec2ID = regexp.MustCompile(`\b(i|vpc|vpce|subnet|sg|nat|igw|rtb|acl|pl|lt|eipalloc)-[0-9a-f]{17}\b`)
+var ec2ID = regexp.MustCompile(`\b(i|vpc|vpce|subnet|sg|nat|igw|rtb|acl|pl|lt|eipalloc|tgw|tgw-attach|pcx|dopt|eigw|fl|cr|vpce-svc)-[0-9a-f]{17}\b`)
 
 // checkReports holds the objects to what Cluster API, and users' scripts, read from them.
 func (r *run) checkReports() {

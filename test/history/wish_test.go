@@ -9,16 +9,19 @@ import (
 	"github.com/capstan-infra/capstan/test/harness/stage"
 )
 
-// subject is a set of manifests: a provider's file in testdata, in one of its two variants.
+// subject is a set of manifests: a file in testdata, which may have a variant.
 type subject struct {
 	provider config.Provider
+	file     string
 	variant  bool
 }
 
-func (s subject) String() string { return fmt.Sprintf("%s, variant %t", s.provider, s.variant) }
+func (s subject) String() string { return fmt.Sprintf("%s, variant %t", s.file, s.variant) }
 
 var subjects = []subject{
-	{config.AWS, false}, {config.Azure, false}, {config.EC2, false}, {config.AWS, true}, {config.Azure, true}, {config.EC2, true},
+	{config.AWS, "aws.yaml", false}, {config.Azure, "azure.yaml", false}, {config.EC2, "ec2.yaml", false},
+	{config.AWS, "aws.yaml", true}, {config.Azure, "azure.yaml", true}, {config.EC2, "ec2.yaml", true},
+	{config.EC2, "ec2-links.yaml", false},
 }
 
 // targets are the base and its members. The intruder wants a resource that belongs to another management cluster.
@@ -80,6 +83,8 @@ type scene struct {
 	Variant    bool
 	// Foreign is the resource that the intruder wants, and Image one to launch.
 	Foreign, Image string
+	// Network and Balancer are the user's, for the kinds that cannot refer to an object.
+	Network, Balancer string
 }
 
 var templates = template.Must(template.New("").Funcs(template.FuncMap{"sshKey": stage.SSHPublicKey}).ParseGlob("testdata/*.yaml"))
@@ -103,7 +108,7 @@ func (s subject) objects(w wish, sc scene) ([]*stage.Object, error) {
 		}
 	}
 	var manifest strings.Builder
-	if err := templates.ExecuteTemplate(&manifest, string(s.provider)+".yaml", sc); err != nil {
+	if err := templates.ExecuteTemplate(&manifest, s.file, sc); err != nil {
 		return nil, err
 	}
 	return stage.Admit(manifest.String())

@@ -6,6 +6,13 @@ apiVersion: ec2.services.k8s.aws/v1alpha1
 spec:
   tags: [{key: Name, value: {{.Name}}}, {key: team, value: edition-{{.Edition}}}{{if eq .Edition 1}}, {key: extra, value: passing}{{end}}]
 {{- end}}
+{{define "adopting"}}kind: Instance
+metadata:
+  name: intruder
+  labels: {life: "{{.Life}}"}
+  annotations:
+    services.k8s.aws/adoption-policy: adopt
+    services.k8s.aws/adoption-fields: {{end}}
 {{- with .Base}}
 {{- template "ec2"}}
 kind: VPC
@@ -39,11 +46,7 @@ kind: SecurityGroup
 {{- range .Machines}}
 {{- template "ec2"}}
 {{- if eq .Name "intruder"}}
-kind: Instance
-metadata:
-  name: intruder
-  labels: {life: "{{.Life}}"}
-  annotations: {services.k8s.aws/adoption-policy: adopt, services.k8s.aws/adoption-fields: '{"instanceID": "{{$.Foreign}}"}'}
+{{template "adopting" .}}'{"instanceID": "{{$.Foreign}}"}'
 {{- else if eq .Name "first"}}
 kind: Instance
 {{template "in" .}}
