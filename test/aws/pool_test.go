@@ -95,6 +95,19 @@ func TestPoolMembersComeAndGo(t *testing.T) {
 	harness.Equal(w, "stored bootstrap data", w.successes("CreateSecret"), 0)
 }
 
+func TestAPoolsDeletionTakesAMachineThatHasNoMember(t *testing.T) {
+	w := newWorld(t)
+	p := w.cluster("").pool("")
+	// Without a provider ID, the living pool leaves it alone.
+	left := &machine{}
+	left.Obj = &infrav1.AWSMachine{ObjectMeta: w.Meta("left"), Spec: infrav1.AWSMachineSpec{ProviderID: new("")}}
+	p.adopt(left)
+	p.scale(3)
+	p.Remove()
+	core, err := controller.Find[clusterv1.Machine](w.Context(), harness.Kube, w.Namespace, left.core.Name)
+	harness.Equal(w, "the Machine is gone", core == nil && err == nil, true)
+}
+
 func TestAPoolIsPublishedWhateverElseFails(t *testing.T) {
 	w := newWorld(t)
 	p := w.cluster("").pool("")

@@ -5,10 +5,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 
+	infrav1 "github.com/capstan-infra/capstan/api/aws/v1beta2"
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/aws/convention"
 	"github.com/capstan-infra/capstan/internal/aws/resource"
 	"github.com/capstan-infra/capstan/internal/controller"
+	"github.com/capstan-infra/capstan/internal/controller/members"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -76,7 +78,7 @@ func (j *job) drawGroupParts() {
 // drawDeletion has the group go first: while it lives, it would replace the instance of each AWSMachine that is deleted.
 func (j *job) drawDeletion() error {
 	j.template = engine.Add(j.graph, resource.SortLaunchTemplate, templateTopic, resource.LaunchTemplate{Base: j.base()})
-	engine.Add(j.graph, machinesKey, groupTopic, machines{job: j})
+	engine.Add(j.graph, machinesKey, groupTopic, members.Departure[*infrav1.AWSMachine]{Kube: j.kube, Kind: machineKind, List: j.listMembers})
 	if err := j.drawOldObjects(); err != nil {
 		return err
 	}

@@ -33,59 +33,58 @@ type machines struct {
 
 // roster is what stands for a pool's members, and what EC2 says about the instances on which it and the group differ.
 type roster struct {
-	infra     []infrav1.AWSMachine
-	core      members.Machines
+	members.Roll[*infrav1.AWSMachine]
 	instances map[string]client.Instance
 }
 
-func instanceOf(m infrav1.AWSMachine) string {
+func instanceOf(m *infrav1.AWSMachine) string {
 	return convention.InstanceID(aws.ToString(m.Spec.ProviderID))
 }
 
 func (r machines) Needs() []engine.Dependency { return []engine.Dependency{r.group} }
 
 func (r machines) Traits() engine.Traits {
-	return engine.Traits{Part: true, Routine: true, Inseparable: !r.job.deleting}
+	return engine.Traits{Part: true, Routine: true, Inseparable: true}
 }
 
 func (r machines) Permissions() []engine.Permission { return engine.Allow("ec2:DescribeInstances") }
 
 func (r machines) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[roster], error) {
-	j, group := r.job, r.group.Get()
-	if !j.deleting && !wasRead(group) {
+	group := r.group.Get()
+	if !wasRead(group) {
 		return nil, engine.Wait("waiting for %s", resource.SortScalingGroup).Because(engine.ReasonDependency)
 	}
-	have, err := r.list(ctx)
-	if err != nil || j.deleting && len(have.infra) == 0 {
+	roll, err := r.job.listMembers(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if !j.deleting {
-		ids, known := resource.MemberIDs(group.Value.AWS), lists.Each(have.infra, instanceOf)
-		have.instances, err = j.Account.InstancesByID(ctx, append(lists.Without(ids, known), lists.Without(known, ids)...))
-	}
-	return []engine.Found[roster]{{ID: machineKind + "s", Value: have}}, err
+	ids, known := resource.MemberIDs(group.Value.AWS), lists.Each(roll.Objects, instanceOf)
+	instances, err := r.job.Account.InstancesByID(ctx, append(lists.Without(ids, known), lists.Without(known, ids)...))
+	return []engine.Found[roster]{{ID: machineKind + "s", Value: roster{roll, instances}}}, err
 }
 
-func (r machines) list(ctx context.Context) (roster, error) {
-	j := r.job
-	var infra infrav1.AWSMachineList
-	err := j.kube.List(ctx, &infra, kube.InNamespace(j.Namespace), kube.MatchingLabels{clusterv1.ClusterNameLabel: string(j.Name)}, kube.UnsafeDisableDeepCopy)
+func (j *job) listMembers(ctx context.Context) (none members.Roll[*infrav1.AWSMachine], _ error) {
+	var list infrav1.AWSMachineList
+	err := j.kube.List(ctx, &list, kube.InNamespace(j.Namespace), kube.MatchingLabels{clusterv1.ClusterNameLabel: string(j.Name)}, kube.UnsafeDisableDeepCopy)
 	if err != nil {
-		return roster{}, controller.Transient("list the AWSMachines", err)
+		return none, controller.Transient("list the AWSMachines", err)
 	}
-	core, err := members.MachinesOf(ctx, j.kube, j.obj)
-	return roster{infra: lists.Where(infra.Items, func(m infrav1.AWSMachine) bool { return members.BelongsTo(&m, j.obj, kindName, j.core) }), core: core}, err
+	return members.RollOf(ctx, j.kube, j.obj, kindName, j.core, list.Items)
 }
 
-// Create is not reached: a pool that is not being deleted always has a roster.
+// Create and Delete are not reached: there is always a roster, and a deletion has a members.Departure in its place.
 func (r machines) Create(context.Context, engine.Self) (none engine.Found[roster], _ error) {
 	return none, engine.Bug("a pool has no roster")
+}
+
+func (r machines) Delete(context.Context, engine.Self, engine.Found[roster]) error {
+	return engine.Bug("a roster was deleted")
 }
 
 func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engine.Change) {
 	j, group := r.job, r.group.Get().Value
 	changes = members.Following(j.kube, j.core, aws.ToInt32(group.AWS.DesiredCapacity))
-	changes = append(changes, members.Reowning(j.kube, j.obj, kindName, lists.Each(have.Value.infra, func(m infrav1.AWSMachine) *infrav1.AWSMachine { return &m }))...)
+	changes = append(changes, members.Reowning(j.kube, j.obj, kindName, have.Value.Objects)...)
 	ids := resource.MemberIDs(group.AWS)
 	joined, unseen := r.joined(have.Value, ids)
 	left, unlisted := r.left(have.Value, ids)
@@ -107,7 +106,7 @@ func (r machines) Diff(_ engine.Self, have engine.Found[roster]) (changes []engi
 
 // joined returns the AWSMachines to create, and the new members that EC2 does not show yet.
 func (r machines) joined(have roster, ids []string) (wanted []kube.Object, unseen []string) {
-	for _, id := range lists.Without(ids, lists.Each(have.infra, instanceOf)) {
+	for _, id := range lists.Without(ids, lists.Each(have.Objects, instanceOf)) {
 		if instance, seen := have.instances[id]; !seen {
 			unseen = append(unseen, id)
 		} else if isAlive(instance) {
@@ -120,40 +119,22 @@ func (r machines) joined(have roster, ids []string) (wanted []kube.Object, unsee
 // left returns the objects to delete, and the instances that EC2 still counts to the group although its read lacks
 // them. That read may lag, and deleting their objects would terminate them.
 func (r machines) left(have roster, ids []string) (doomed []kube.Object, unlisted []string) {
-	var gone []infrav1.AWSMachine
-	for _, m := range have.infra {
+	for _, m := range have.Bereft() {
+		if id := convention.InstanceID(m.Spec.ProviderID); id != "" && !slices.Contains(ids, id) {
+			doomed = append(doomed, m)
+		}
+	}
+	for _, m := range have.Objects {
 		id := instanceOf(m)
 		switch instance := have.instances[id]; {
 		case slices.Contains(ids, id):
 		case isActive(instance) && instance.Tags[resource.ScalingGroupTag] == r.group.Get().ID:
 			unlisted = append(unlisted, id)
 		default:
-			gone = append(gone, m)
+			doomed = append(doomed, have.Machines.Handle(m))
 		}
 	}
-	// A Machine outlives an AWSMachine that was deleted by hand.
-	orphans := lists.Where(have.core, func(m clusterv1.Machine) bool {
-		id := convention.InstanceID(m.Spec.ProviderID)
-		return id != "" && !slices.Contains(ids, id) &&
-			!slices.ContainsFunc(have.infra, func(infra infrav1.AWSMachine) bool { return infra.Name == m.Spec.InfrastructureRef.Name })
-	})
-	for _, m := range orphans {
-		doomed = append(doomed, m.DeepCopy())
-	}
-	return lists.Where(append(doomed, have.handles(gone)...), func(obj kube.Object) bool { return !controller.Deleting(obj) }), unlisted
-}
-
-// handles returns what to delete for each AWSMachine: its Machine if it has one, so that its Node goes too.
-func (have roster) handles(infra []infrav1.AWSMachine) []kube.Object {
-	return lists.Each(infra, func(m infrav1.AWSMachine) kube.Object { return have.core.Handle(&m) })
-}
-
-func (r machines) Delete(ctx context.Context, _ engine.Self, have engine.Found[roster]) error {
-	doomed := have.Value.handles(have.Value.infra)
-	if err := members.DeleteAll(ctx, r.job.kube, doomed); err != nil {
-		return err
-	}
-	return engine.Wait("waiting for the machines %s to go", members.Names(doomed))
+	return slices.DeleteFunc(doomed, controller.Deleting), unlisted
 }
 
 func (r machines) machineFor(instance client.Instance) *infrav1.AWSMachine {

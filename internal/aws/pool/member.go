@@ -36,7 +36,7 @@ func WithMembers(kind controller.Kind[*infrav1.AWSMachine], accounts identity.Ac
 		if err != nil {
 			return nil, err
 		}
-		return &member{Home: home, obj: obj, id: instanceOf(*obj), group: obj.Annotations[groupAnnotation]}, nil
+		return &member{Home: home, obj: obj, id: instanceOf(obj), group: obj.Annotations[groupAnnotation]}, nil
 	}
 	return kind
 }

@@ -22,7 +22,7 @@ import (
 
 // enrol gives each instance a stamped object, and takes away those whose instance has gone.
 func (j *job) enrol(have roster, _ []string) (changes []engine.Change, _ error) {
-	changes = members.Reowning(j.kube, j.obj, kindName, have.objects)
+	changes = members.Reowning(j.kube, j.obj, kindName, have.Objects)
 	if gone := j.departed(have); len(gone) > 0 {
 		changes = append(changes, engine.Updating("delete "+members.Names(gone), func(ctx context.Context) error { return j.dismiss(ctx, have, gone) }))
 	}
@@ -43,7 +43,7 @@ func namesOf(entries []entry) string {
 func (j *job) nameIsFree(have roster, e entry) bool {
 	name := memberName(j.obj.Name, e.ID)
 	return !slices.ContainsFunc(have.vacant, func(m *infrav1.AzureMachinePoolMachine) bool { return m.Name == name }) &&
-		!slices.ContainsFunc(have.machines, func(m clusterv1.Machine) bool {
+		!slices.ContainsFunc(have.Machines, func(m clusterv1.Machine) bool {
 			return m.Spec.InfrastructureRef.Name == name && controller.Deleting(&m)
 		})
 }
@@ -55,15 +55,14 @@ func (j *job) departed(have roster) (gone []kube.Object) {
 		objects = append(objects, e.obj)
 	}
 	for _, m := range objects {
-		if !controller.Deleting(have.machines.Handle(m)) {
+		if !controller.Deleting(have.Machines.Handle(m)) {
 			gone = append(gone, m)
 		}
 	}
-	for _, m := range have.machines {
+	for _, m := range have.Bereft() {
 		listed := slices.ContainsFunc(have.entries, func(e entry) bool { return strings.EqualFold(e.ID, resourceID(m.Spec.ProviderID)) })
-		backed := slices.ContainsFunc(have.objects, func(obj *infrav1.AzureMachinePoolMachine) bool { return obj.Name == m.Spec.InfrastructureRef.Name })
-		if m.Spec.ProviderID != "" && !listed && !backed && !controller.Deleting(&m) && have.set.Complete() {
-			gone = append(gone, m.DeepCopy())
+		if !listed && have.set.Complete() {
+			gone = append(gone, m)
 		}
 	}
 	return gone
@@ -83,7 +82,7 @@ func (j *job) dismiss(ctx context.Context, have roster, gone []kube.Object) erro
 			return err
 		}
 		if instance == nil || instance.Deleting() || !standsFor(m, *instance) {
-			doomed = append(doomed, have.machines.Handle(m))
+			doomed = append(doomed, have.Machines.Handle(m))
 		}
 	}
 	if err := members.DeleteAll(ctx, j.kube, doomed); err != nil || len(doomed) == len(gone) {

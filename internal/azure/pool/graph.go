@@ -10,6 +10,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/compute"
 	"github.com/capstan-infra/capstan/internal/azure/convention"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
+	"github.com/capstan-infra/capstan/internal/controller/members"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
@@ -27,7 +28,8 @@ func (j *job) Graph(ctx context.Context, ledger *engine.Ledger) (*engine.Graph, 
 	g := &engine.Graph{}
 	if j.deleting {
 		// The members go last, when they have no instance left to delete one by one.
-		j.drawSet(g, engine.Add(g, membersKey, runningTopic, departure{j}))
+		departure := members.Departure[*infrav1.AzureMachinePoolMachine]{Kube: j.kube, Kind: memberKind, List: j.listMembers}
+		j.drawSet(g, engine.Add(g, membersKey, runningTopic, departure))
 		return g, nil
 	}
 	j.model = engine.Lookup(g, "model-lookup", writeTopic, j.buildModel)

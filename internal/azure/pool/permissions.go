@@ -54,6 +54,3 @@ func (s step) Permissions() []engine.Permission {
 func (r removal) Permissions() []engine.Permission {
 	return engine.Allow(instanceType(r.pool)+"/read", instanceType(r.pool)+"/delete")
 }
-
-// Permissions is empty, since the members are objects in Kubernetes.
-func (departure) Permissions() []engine.Permission { return nil }

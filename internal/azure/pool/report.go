@@ -48,7 +48,7 @@ func (j *job) publish(have roster) {
 	if !have.set.Complete() {
 		ids = slices.Clone(j.obj.Spec.ProviderIDList)
 	}
-	for _, m := range have.objects {
+	for _, m := range have.Objects {
 		ids = append(ids, m.Spec.ProviderID)
 	}
 	status.Replicas, status.Instances = 0, nil

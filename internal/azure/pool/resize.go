@@ -54,7 +54,7 @@ func (j *job) resize(have roster, _ []string) (changes []engine.Change, _ error)
 	}
 	var doomed []kube.Object
 	for _, e := range have.where(func(e entry) bool { return slices.Contains(step.Remove, e.ID) }) {
-		doomed = append(doomed, have.machines.Handle(e.obj))
+		doomed = append(doomed, have.Machines.Handle(e.obj))
 	}
 	if len(doomed) > 0 {
 		changes = append(changes, engine.Updating("delete "+members.Names(doomed), func(ctx context.Context) error {

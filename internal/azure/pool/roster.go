@@ -48,12 +48,11 @@ func isMarked(obj metav1.Object) bool {
 	return marked
 }
 
-// roster is a scale set's instances, and the objects that stand for them. Those belong to the cache.
+// roster is a scale set's instances, and the objects that stand for them.
 type roster struct {
-	set      resource.ScaleSetState
-	entries  []entry
-	objects  []*infrav1.AzureMachinePoolMachine
-	machines members.Machines
+	members.Roll[*infrav1.AzureMachinePoolMachine]
+	set     resource.ScaleSetState
+	entries []entry
 	// vacant are the objects whose instance is not listed.
 	vacant []*infrav1.AzureMachinePoolMachine
 }
@@ -65,18 +64,12 @@ type entry struct {
 	machineView
 }
 
-func (j *job) listMembers(ctx context.Context) (have roster, err error) {
+func (j *job) listMembers(ctx context.Context) (none members.Roll[*infrav1.AzureMachinePoolMachine], _ error) {
 	var list infrav1.AzureMachinePoolMachineList
 	if err := j.kube.List(ctx, &list, kube.InNamespace(j.Namespace), kube.UnsafeDisableDeepCopy); err != nil {
-		return have, controller.Transient("list the "+memberKind+"s", err)
+		return none, controller.Transient("list the "+memberKind+"s", err)
 	}
-	for i := range list.Items {
-		if m := &list.Items[i]; members.BelongsTo(m, j.obj, kindName, j.core) {
-			have.objects = append(have.objects, m)
-		}
-	}
-	have.machines, err = members.MachinesOf(ctx, j.kube, j.obj)
-	return have, err
+	return members.RollOf(ctx, j.kube, j.obj, kindName, j.core, list.Items)
 }
 
 func (j *job) readRoster(ctx context.Context) (roster, error) {
@@ -84,12 +77,12 @@ func (j *job) readRoster(ctx context.Context) (roster, error) {
 	if err != nil {
 		return roster{}, err
 	}
-	have, err := j.listMembers(ctx)
-	have.set, have.vacant = set, slices.Clone(have.objects)
+	roll, err := j.listMembers(ctx)
+	have := roster{Roll: roll, set: set, vacant: slices.Clone(roll.Objects)}
 	for _, instance := range set.Instances {
 		e := entry{Instance: instance}
 		if at := slices.IndexFunc(have.vacant, func(m *infrav1.AzureMachinePoolMachine) bool { return standsFor(m, instance) }); at >= 0 {
-			e.obj, e.machineView = have.vacant[at], viewOf(have.machines.Of(have.vacant[at]))
+			e.obj, e.machineView = have.vacant[at], viewOf(have.Machines.Of(have.vacant[at]))
 			have.vacant = slices.Delete(have.vacant, at, at+1)
 		}
 		have.entries = append(have.entries, e)

@@ -50,11 +50,42 @@ func PoolOf(member metav1.Object, kind string) string {
 	return ""
 }
 
-// Machines are those of one MachinePool. They belong to the cache, and must not be changed.
+// Roll is what stands for a pool's instances. It belongs to the cache, and must not be changed.
+type Roll[M client.Object] struct {
+	Objects  []M
+	Machines Machines
+}
+
+// RollOf picks the members of a pool of the kind from some objects, and reads their Machines.
+func RollOf[T any, M interface {
+	*T
+	client.Object
+}](ctx context.Context, c client.Reader, pool client.Object, kind string, owner *clusterv1.MachinePool, objects []T) (roll Roll[M], err error) {
+	for i := range objects {
+		if m := M(&objects[i]); belongsTo(m, pool, kind, owner) {
+			roll.Objects = append(roll.Objects, m)
+		}
+	}
+	roll.Machines, err = machinesOf(ctx, c, pool)
+	return roll, err
+}
+
+// Bereft returns copies of the Machines that had an instance and have no member, as when that was deleted by hand.
+func (r Roll[M]) Bereft() (bereft []*clusterv1.Machine) {
+	for _, m := range r.Machines {
+		backed := slices.ContainsFunc(r.Objects, func(obj M) bool { return obj.GetName() == m.Spec.InfrastructureRef.Name })
+		if m.Spec.ProviderID != "" && !backed && !controller.Deleting(&m) {
+			bereft = append(bereft, m.DeepCopy())
+		}
+	}
+	return bereft
+}
+
+// Machines are those of one MachinePool.
 type Machines []clusterv1.Machine
 
-// MachinesOf returns the Machines of the MachinePool that owns pool.
-func MachinesOf(ctx context.Context, c client.Reader, pool client.Object) (Machines, error) {
+// machinesOf returns the Machines of the MachinePool that owns pool.
+func machinesOf(ctx context.Context, c client.Reader, pool client.Object) (Machines, error) {
 	var list clusterv1.MachineList
 	err := c.List(ctx, &list, client.InNamespace(pool.GetNamespace()), client.UnsafeDisableDeepCopy)
 	owner := controller.OwnerName(pool, "MachinePool")

@@ -20,9 +20,9 @@ func IsMember(obj metav1.Object, kind string) bool {
 	return PoolOf(obj, kind) != "" || obj.GetLabels()[clusterv1.MachinePoolNameLabel] != ""
 }
 
-// BelongsTo reports whether a member is the pool's. Backup tools drop owner references, and then an annotation
+// belongsTo reports whether a member is the pool's. Backup tools drop owner references, and then an annotation
 // tells or, on what upstream made, the labels.
-func BelongsTo(member, pool metav1.Object, kind string, owner *clusterv1.MachinePool) bool {
+func belongsTo(member, pool metav1.Object, kind string, owner *clusterv1.MachinePool) bool {
 	if name := cmp.Or(PoolOf(member, kind), member.GetAnnotations()[poolAnnotation]); name != "" || owner.Name == "" {
 		return name == pool.GetName()
 	}
