@@ -13,33 +13,37 @@ import (
 
 const reasonNoInfrastructure = "WaitingForClusterInfrastructure"
 
-// Home is the Cluster that a machine, a pool or a template lives in, in any cloud.
-type Home struct {
+// Homes finds the clusters of one cloud.
+type Homes struct {
 	Kube    client.Reader
 	Secrets *Secrets
-	// InfraKind is that of the cluster's infrastructure.
-	InfraKind, Namespace string
-	// Ledger is the object's, or nil.
-	Ledger *engine.Ledger
-
-	name string
-	// Core is nil if the Cluster is gone.
-	Core *clusterv1.Cluster
+	// InfraKind is that of the clusters' infrastructure.
+	InfraKind string
 }
 
-// Find reads the Cluster, and returns its name: the recorded one, or else the given. It returns an Unserved for one
-// with another infrastructure.
-func (h *Home) Find(ctx context.Context, name string) (_ string, err error) {
-	if h.name = name; h.Ledger != nil {
-		h.name = cmp.Or(h.Ledger.Place.Cluster, name)
+// Home is the Cluster that a machine, a pool or a template lives in, in any cloud.
+type Home struct {
+	Namespace, ClusterName string
+	// Ledger is the object's, or nil.
+	Ledger *engine.Ledger
+	// Core is nil if the Cluster is gone.
+	Core *clusterv1.Cluster
+
+	homes Homes
+}
+
+// Find reads the Cluster that the ledger records, or else the named one. One with another infrastructure comes with an Unserved.
+func (homes Homes) Find(ctx context.Context, namespace, name string, ledger *engine.Ledger) (Home, error) {
+	if ledger != nil {
+		name = cmp.Or(ledger.Place.Cluster, name)
 	}
-	if h.Core, err = Find[clusterv1.Cluster](ctx, h.Kube, h.Namespace, h.name); h.Core == nil {
-		return h.name, err
+	core, err := Find[clusterv1.Cluster](ctx, homes.Kube, namespace, name)
+	if core != nil {
+		if kind := core.Spec.InfrastructureRef.Kind; kind != "" && kind != homes.InfraKind {
+			err = Unserved(fmt.Sprintf("its cluster %s uses %s, and not an %s", name, kind, homes.InfraKind))
+		}
 	}
-	if kind := h.Core.Spec.InfrastructureRef.Kind; kind != "" && kind != h.InfraKind {
-		err = Unserved(fmt.Sprintf("its cluster %s uses %s, and not an %s", h.name, kind, h.InfraKind))
-	}
-	return h.name, err
+	return Home{Namespace: namespace, ClusterName: name, Ledger: ledger, Core: core, homes: homes}, err
 }
 
 // Paused reports whether the cluster is.
@@ -54,20 +58,20 @@ func (h *Home) PlaceFor(infra client.Object, named engine.Place, launched, delet
 	case deleting && h.Ledger != nil && h.Ledger.Place.Region != "":
 		return h.Ledger.Place, nil
 	case deleting:
-		return none, engine.Block("", "cluster %q has no %s to tell the place and identity; restore it, or clean up in the cloud and remove the finalizer", h.name, h.InfraKind)
+		return none, engine.Block("", "cluster %q has no %s to tell the place and identity; restore it, or clean up in the cloud and remove the finalizer", h.ClusterName, h.homes.InfraKind)
 	default:
-		return none, engine.Wait("waiting for the infrastructure of cluster %s", h.name).Because(reasonNoInfrastructure)
+		return none, engine.Wait("waiting for the infrastructure of cluster %s", h.ClusterName).Because(reasonNoInfrastructure)
 	}
 }
 
 // Bootstrap reads the Secret that a Machine names.
 func (h *Home) Bootstrap(ctx context.Context, name *string) (Bootstrap, error) {
-	return ReadBootstrap(ctx, h.Kube, h.Namespace, name)
+	return ReadBootstrap(ctx, h.homes.Kube, h.Namespace, name)
 }
 
 // PoolBootstrap reads the Secret that a MachinePool names, and has the pool woken when it changes.
 func (h *Home) PoolBootstrap(ctx context.Context, name *string) (Bootstrap, error) {
-	return h.Secrets.FollowBootstrap(ctx, h.Namespace, name)
+	return h.homes.Secrets.FollowBootstrap(ctx, h.Namespace, name)
 }
 
 // MachineOf returns an object's Machine, or nil while it has none. One that is being deleted gets a stand-in.

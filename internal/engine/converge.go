@@ -51,7 +51,7 @@ func (n *Node[T]) converge(ctx context.Context, j *journal) error {
 	}
 	if self := j.self(n.outcome.Key); twinErr == nil && len(self.Dropped(traits.Marks)) > 0 {
 		return &Error{
-			Class: Transient, After: max(time.Millisecond, self.Unanswered.Add(j.Settle).Sub(j.Now())),
+			Class: Transient, After: max(time.Millisecond, j.mayLandFor(self.Key)),
 			Err: errors.New("a change that got no clear answer may still land, and bring back what has been removed"),
 		}
 	}
@@ -141,7 +141,7 @@ func provesRefusal(class Class, retry, inDoubt bool) bool {
 // update applies the resource's diff, and returns the differences that cannot be mended.
 func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (conflicts []string, err error) {
 	key := n.outcome.Key
-	mayLand := !j.DryRun && j.Now().Before(j.self(key).Unanswered.Add(j.Settle))
+	mayLand := !j.DryRun && j.mayLandFor(key) > 0
 	changes := n.unheld(j, n.resource.Diff(j.self(key), n.have)...)
 	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
 	for _, change := range changes {

@@ -100,3 +100,8 @@ func (j *journal) flush(ctx context.Context, prove bool) error {
 	}
 	return j.broken
 }
+
+// mayLandFor returns how much longer an update that got no clear answer may take effect.
+func (j *journal) mayLandFor(key string) time.Duration {
+	return j.self(key).Unanswered.Add(j.Settle).Sub(j.Now())
+}

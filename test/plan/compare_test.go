@@ -211,7 +211,7 @@ func nameOf(owner, key string) string {
 // claimsOn names the resources by their tags. An instance's volumes and interface share its name.
 func claimsOn(items []item) (names []string) {
 	for _, i := range items {
-		if _, key, claimed := strings.Cut(i.tags[engine.ClaimTag], "/"); claimed {
+		if _, key := engine.SplitClaim(i.tags[engine.ClaimTag]); key != "" {
 			names = append(names, nameOf(i.tags[engine.OwnerTag], key))
 		}
 	}

@@ -33,13 +33,12 @@ type Home struct {
 
 // FindHome reads a cluster's objects. For a cluster that is not self-managed AWS it returns a controller.Unserved.
 func FindHome(ctx context.Context, accounts identity.Accounts, namespace, name string, ledger *engine.Ledger) (*Home, error) {
-	home := controller.Home{Kube: accounts.Kube, Secrets: accounts.Secrets, InfraKind: "AWSCluster", Namespace: namespace, Ledger: ledger}
-	name, err := home.Find(ctx, name)
+	home, err := controller.Homes{Kube: accounts.Kube, Secrets: accounts.Secrets, InfraKind: "AWSCluster"}.Find(ctx, namespace, name, ledger)
 	if err := cmp.Or(cluster.CheckServed(home.Core), err); err != nil {
 		return nil, err
 	}
-	infra, err := cluster.Find(ctx, accounts.Kube, namespace, name)
-	return &Home{Home: home, Name: convention.Cluster(name), Infra: cmp.Or(infra, &infrav1.AWSCluster{}), accounts: accounts}, err
+	infra, err := cluster.Find(ctx, accounts.Kube, namespace, home.ClusterName)
+	return &Home{Home: home, Name: convention.Cluster(home.ClusterName), Infra: cmp.Or(infra, &infrav1.AWSCluster{}), accounts: accounts}, err
 }
 
 // Connect opens the cluster's account.

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"iter"
 	"path"
 	"strings"
 
@@ -70,14 +71,26 @@ type page[V any] struct {
 	NextLink string
 }
 
+// paging reads a listing a page at a time, up to its end or the first error.
+func paging[V any](ctx context.Context, s *Subscription, next string) iter.Seq2[page[V], error] {
+	return func(yield func(page[V], error) bool) {
+		for next != "" {
+			var got page[V]
+			if err := s.read(ctx, next, &got); !yield(got, err) || err != nil {
+				return
+			}
+			next = got.NextLink
+		}
+	}
+}
+
 // pages collects a whole listing.
-func pages[V any](ctx context.Context, s *Subscription, next string) (all []V, _ error) {
-	for next != "" {
-		var got page[V]
-		if err := s.read(ctx, next, &got); err != nil {
+func pages[V any](ctx context.Context, s *Subscription, url string) (all []V, _ error) {
+	for got, err := range paging[V](ctx, s, url) {
+		if err != nil {
 			return all, err
 		}
-		all, next = append(all, got.Value...), got.NextLink
+		all = append(all, got.Value...)
 	}
 	return all, nil
 }

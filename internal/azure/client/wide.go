@@ -64,9 +64,9 @@ func (w *wideList) byCollection(ctx context.Context, collections []string) (map[
 	for _, collection := range collections {
 		found[collection] = nil
 	}
-	for calls, next := int64(1), w.url; calls <= budget; calls++ {
-		var got page[Head]
-		if err := w.s.read(ctx, next, &got); err != nil {
+	var calls int64
+	for got, err := range paging[Head](ctx, w.s, w.url) {
+		if err != nil {
 			if engine.HasReason(err, engine.ReasonPermission) || ctx.Err() != nil {
 				w.length.Store(math.MaxInt64)
 			}
@@ -78,11 +78,11 @@ func (w *wideList) byCollection(ctx context.Context, collections []string) (map[
 				found[collection] = append(others, head)
 			}
 		}
-		if next = got.NextLink; next == "" {
-			w.length.Store(calls)
-			return found, nil
+		if calls++; calls == budget && got.NextLink != "" {
+			w.length.Store(2 * budget) // A try with a few more groups would most likely fail too.
+			return nil, nil
 		}
 	}
-	w.length.Store(2 * budget) // A try with a few more groups would most likely fail too.
-	return nil, nil
+	w.length.Store(calls)
+	return found, nil
 }

@@ -32,13 +32,13 @@ type Home struct {
 
 // Find reads a cluster's objects. For a cluster that is not self-managed Azure it returns a controller.Unserved.
 func Find(ctx context.Context, subscriptions identity.Subscriptions, namespace, name string, ledger *engine.Ledger) (*Home, error) {
-	home := controller.Home{Kube: subscriptions.Kube, Secrets: subscriptions.Secrets, InfraKind: infrav1.AzureClusterKind, Namespace: namespace, Ledger: ledger}
-	name, err := home.Find(ctx, name)
+	homes := controller.Homes{Kube: subscriptions.Kube, Secrets: subscriptions.Secrets, InfraKind: infrav1.AzureClusterKind}
+	home, err := homes.Find(ctx, namespace, name, ledger)
 	if err != nil {
 		return nil, err
 	}
-	infra, err := controller.FindInfra[infrav1.AzureCluster](ctx, subscriptions.Kube, infrav1.AzureClusterKind, &infrav1.AzureClusterList{}, namespace, name)
-	return &Home{Home: home, Name: convention.Cluster(name), Infra: cmp.Or(infra, &infrav1.AzureCluster{}), subscriptions: subscriptions}, err
+	infra, err := controller.FindInfra[infrav1.AzureCluster](ctx, subscriptions.Kube, infrav1.AzureClusterKind, &infrav1.AzureClusterList{}, namespace, home.ClusterName)
+	return &Home{Home: home, Name: convention.Cluster(home.ClusterName), Infra: cmp.Or(infra, &infrav1.AzureCluster{}), subscriptions: subscriptions}, err
 }
 
 // Connect opens the cluster's subscription.

@@ -26,7 +26,7 @@ func init() {
 // contents returns the top-level resources within a group or a subscription.
 func (c *call) contents(scope resourceID) []*record {
 	return slices.DeleteFunc(c.recordsUnder(scope, ""), func(r *record) bool {
-		return !r.ID.parent().is(r.ID.group()) || r.typeKey == roleAssignments.key()
+		return !r.ID.parent().is(r.ID.group()) || r.resourceType().extension
 	})
 }
 
@@ -78,5 +78,5 @@ func (c *call) emptyGroup(group resourceID) error {
 // A child does when its parent is blocked, since it may be what blocks it.
 func (c *call) goesFirst(r *record) bool {
 	parent := r.ID.parent()
-	return r.typeKey != roleAssignments.key() && (parent.is(r.ID.group()) || c.blocked(c.record(parent)) != nil)
+	return !r.resourceType().extension && (parent.is(r.ID.group()) || c.blocked(c.record(parent)) != nil)
 }

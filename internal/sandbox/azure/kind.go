@@ -60,6 +60,8 @@ type traits struct {
 	patchable bool
 	// serviceMade types take no PUT or PATCH.
 	serviceMade bool
+	// extension types attach to any scope, and apply to all below it. They are not among a group's contents.
+	extension bool
 	// dropsTag reports whether the provider silently drops a tag.
 	dropsTag func(key string) bool
 	// unstable lists JSON names, at any depth, that fingerprints leave out. They never hold GUIDs,

@@ -51,7 +51,7 @@ func (c *call) list(t *resourceType) (reply, error) {
 	if err != nil {
 		return reply{}, err
 	}
-	if typeKey == roleAssignments.key() { // Those of the scopes above apply too.
+	if t.extension {
 		scope = c.subscription.scope()
 	}
 	return c.pageOf(slices.DeleteFunc(c.recordsUnder(scope, typeKey), func(r *record) bool { return !match(r) }), c.view)

@@ -17,7 +17,7 @@ var principalFilter = regexp.MustCompile(`^principalId eq '?\{?(` + guidPattern 
 func init() {
 	roleAssignments.declare(rules[armauthorization.RoleAssignment]{
 		// Any name gets as far as the hook, which has the right code for one that is not a GUID.
-		traits: traits{version: "2022-04-01", synchronous: true, bare: true, names: regexp.MustCompile(`.`)},
+		traits: traits{version: "2022-04-01", synchronous: true, bare: true, extension: true, names: regexp.MustCompile(`.`)},
 		write:  writeRoleAssignment,
 		lists:  listRoleAssignments,
 	})
