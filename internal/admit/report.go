@@ -85,3 +85,19 @@ func subtract[F any](findings, earlier []F, text func(F) string) []F {
 		return known[key(finding)] >= 0
 	})
 }
+
+// OneOf refuses a value that is not among the allowed ones, and reports whether it is.
+func OneOf[V ~string](r *Report, path *field.Path, value V, allowed ...V) bool {
+	ok := slices.Contains(allowed, value)
+	if !ok {
+		r.Add(field.NotSupported(path, value, allowed))
+	}
+	return ok
+}
+
+// EmptyOrOneOf is OneOf for an optional field.
+func EmptyOrOneOf[V ~string](r *Report, path *field.Path, value V, allowed ...V) {
+	if value != "" {
+		OneOf(r, path, value, allowed...)
+	}
+}

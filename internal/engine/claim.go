@@ -95,7 +95,7 @@ func claimsIn(traces []Trace) []string {
 	for _, t := range traces {
 		claims = append(claims, t.Claim)
 	}
-	return lists.Without(union(claims, nil), []string{""})
+	return lists.Without(lists.Set(claims), []string{""})
 }
 
 func (c Claimant) undecided(who string, claims []string, traces []Trace) error {
@@ -104,5 +104,5 @@ func (c Claimant) undecided(who string, claims []string, traces []Trace) error {
 		ids = append(ids, t.ID)
 	}
 	return Block(ReasonClaimed, "%s resources in the name of %s (%s; claim %s). If they are this object's, annotate it with %s='%s'; if not, use another name",
-		who, c.Owner, Some(union(ids, nil)), Some(claims), LedgerAnnotation, NewLedger(claims[0], c.Owner))
+		who, c.Owner, Some(lists.Set(ids)), Some(claims), LedgerAnnotation, NewLedger(claims[0], c.Owner))
 }

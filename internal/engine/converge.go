@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/capstan-infra/capstan/internal/engine/urgency"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // converge brings an observed resource to its wanted state, as far as that goes without waiting.
@@ -96,7 +96,7 @@ func (n *Node[T]) create(ctx context.Context, j *journal, traits Traits) error {
 		choice = traits.Choice
 	}
 	j.open(key, choice)
-	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
+	j.edit(key, func(r *Record) { r.Marks = lists.Set(r.Marks, traits.Marks) })
 	err := n.apply(ctx, j, Change{Verb: Create, Do: func(ctx context.Context) error {
 		made, err := n.resource.Create(ctx, j.self(key))
 		if err == nil {
@@ -143,7 +143,7 @@ func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (confli
 	key := n.outcome.Key
 	mayLand := !j.DryRun && j.mayLandFor(key) > 0
 	changes := n.unheld(j, n.resource.Diff(j.self(key), n.have)...)
-	j.edit(key, func(r *Record) { r.Marks = union(r.Marks, traits.Marks) })
+	j.edit(key, func(r *Record) { r.Marks = lists.Set(r.Marks, traits.Marks) })
 	for _, change := range changes {
 		if change.Verb == Conflict {
 			conflicts = append(conflicts, change.What)
@@ -158,7 +158,7 @@ func (n *Node[T]) update(ctx context.Context, j *journal, traits Traits) (confli
 	}
 	j.edit(key, func(r *Record) {
 		if !mayLand {
-			r.Marks = union(nil, traits.Marks)
+			r.Marks = lists.Set(traits.Marks)
 		}
 		// Where a memo is all that tells of an edit, a refused one must stay unapplied.
 		if len(conflicts) == 0 || !traits.Named {
@@ -246,8 +246,4 @@ func (n *Node[T]) apply(ctx context.Context, j *journal, change Change) error {
 		n.outcome.Applied = append(n.outcome.Applied, change)
 	}
 	return err
-}
-
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
 }

@@ -72,7 +72,7 @@ func (h *Hold) sift(key string, changes []Change, whole bool) (free, held []Chan
 		if h.Changes == nil {
 			h.Changes = map[string][]string{}
 		}
-		h.Changes[key] = union(digests, nil)
+		h.Changes[key] = lists.Set(digests)
 	}
 	return free, held
 }

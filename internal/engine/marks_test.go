@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 	"time"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // tagged is a resource whose tags others write to as well.
@@ -18,7 +20,7 @@ type tagged struct {
 }
 
 func (r *tagged) Diff(self Self, _ Found[bool]) (changes []Change) {
-	for _, tag := range union(self.Marks, r.traits.Marks) {
+	for _, tag := range lists.Set(self.Marks, r.traits.Marks) {
 		if want := slices.Contains(r.traits.Marks, tag); want != r.tags[tag] {
 			changes = append(changes, Updating(tag, func(context.Context) error {
 				land := func() { r.tags[tag] = want }

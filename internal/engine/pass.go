@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // DefaultSettle is how long a resource that may exist has to stay unseen before its absence is believed.
@@ -151,7 +153,7 @@ func (g *Graph) outcomes(withEdges bool) []Outcome {
 			for _, need := range v.needed() {
 				outcomes[i].Needs = append(outcomes[i].Needs, need.outcome.Key)
 			}
-			outcomes[i].Needs, outcomes[i].Part = union(outcomes[i].Needs, nil), v.traits().Part
+			outcomes[i].Needs, outcomes[i].Part = lists.Set(outcomes[i].Needs, nil), v.traits().Part
 		}
 	}
 	return outcomes

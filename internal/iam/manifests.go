@@ -2,7 +2,6 @@ package iam
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +12,7 @@ import (
 
 	ec2v1 "github.com/capstan-infra/capstan/api/ec2/v1alpha1"
 	services "github.com/capstan-infra/capstan/api/services/v1alpha1"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/internal/manager"
 )
 
@@ -117,7 +117,7 @@ func (m Manifests) Clouds() (clouds []string) {
 			clouds = append(clouds, cloud)
 		}
 	}
-	return slices.Compact(slices.Sorted(slices.Values(clouds)))
+	return lists.Set(clouds)
 }
 
 // cloudOf returns that of an infrastructure kind, or nothing.

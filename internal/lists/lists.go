@@ -2,7 +2,10 @@
 // belong to a cache, and an empty result is nil.
 package lists
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Each returns f of each item.
 func Each[T, U any](items []T, f func(T) U) []U {
@@ -34,7 +37,12 @@ func First[T any](items []T, pass func(T) bool) (none T) {
 
 // Without returns the members of all that are not in some.
 func Without[V comparable](all, some []V) []V {
-	return slices.DeleteFunc(slices.Clone(all), func(v V) bool { return slices.Contains(some, v) })
+	return Where(all, func(v V) bool { return !slices.Contains(some, v) })
+}
+
+// Set returns the members of some lists, in order and without repeats.
+func Set[V cmp.Ordered](some ...[]V) []V {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(some...))))
 }
 
 // SameSet reports whether a and b have the same members.

@@ -86,7 +86,7 @@ func resourcesOf(outcomes []engine.Outcome) []Resource {
 		for _, key := range o.Needs {
 			needs = append(needs, standsFor[key]...)
 		}
-		needs = slices.Compact(slices.Sorted(slices.Values(needs)))
+		needs = lists.Set(needs)
 		if standsFor[o.Key] = needs; o.Lookup || o.Key == "" {
 			continue
 		}

@@ -51,7 +51,8 @@ func TestAFutureReservationIsSyncedOnceScheduled(t *testing.T) {
 
 func TestAnExpiredReservationIsNotOrderedAgain(t *testing.T) {
 	w := newWorld(t)
-	o := w.synced("CapacityReservation", "brief", `{instanceCount: 1, instanceType: m5.large, instancePlatform: Linux/UNIX, availabilityZone: `+zoneA+`}`)
+	const spec = `{instanceCount: 1, instanceType: m5.large, instancePlatform: Linux/UNIX, availabilityZone: ` + zoneA + `}`
+	o := w.synced("CapacityReservation", "brief", spec)
 	since := w.Record()
 	awscloud.Call(w, w.EC2.ModifyCapacityReservation, ec2.ModifyCapacityReservationInput{
 		CapacityReservationId: new(o.id()), EndDateType: "limited", EndDate: new(time.Now().Add(3 * time.Second)),
@@ -59,4 +60,7 @@ func TestAnExpiredReservationIsNotOrderedAgain(t *testing.T) {
 	o.awaitTrouble("${brief} is expired")
 	o.Remove()
 	harness.Equal(w, "orders and cancellations", len(since().Of("CreateCapacityReservation"))+len(since().Of("CancelCapacityReservation")), 0)
+
+	w.synced("CapacityReservation", "brief", spec)
+	harness.Equal(w, "orders for a new object of that name", len(since().Of("CreateCapacityReservation")), 1)
 }

@@ -50,3 +50,21 @@ func TestTwoDHCPOptionSetsDoNotFightOverAVPC(t *testing.T) {
 	first.edit(`vpcRefs: null`)
 	harness.Equal(w, "the second set's VPCs", w.vpcsUsing(second.awaitSynced().id()), []string{w.id("main")})
 }
+
+func TestAnAdoptedDefaultSetReachesOnlyTheVPCsThatItNames(t *testing.T) {
+	w := newWorld(t)
+	w.serve("VPC", "DHCPOptions")
+	named, moved, other := w.synced("VPC", "named", `cidrBlocks: [10.7.0.0/16]`).id(), w.synced("VPC", "moved", `cidrBlocks: [10.8.0.0/16]`).id(),
+		w.synced("VPC", "other", `cidrBlocks: [10.9.0.0/16]`).id()
+	id := *awscloud.Call(w, w.EC2.DescribeVpcs, ec2.DescribeVpcsInput{VpcIds: []string{named}}).Vpcs[0].DhcpOptionsId
+	stock := w.draft("DHCPOptions", "stock", `{vpc: [${named}],
+		dhcpConfigurations: [{key: domain-name, values: [ec2.internal]}, {key: domain-name-servers, values: [AmazonProvidedDNS]}]}`).
+		adopting(id).annotated("services.k8s.aws/adoption-policy", "adopt-or-create").create().awaitSynced()
+
+	own := w.synced("DHCPOptions", "own", `{vpc: [${moved}], `+someDHCPOptions+`}`)
+	harness.Equal(w, "the VPCs of another set", w.vpcsUsing(own.id()), []string{moved})
+
+	stock.Delete()
+	stock.awaitTrouble("still used by", other)
+	harness.Equal(w, "VPCs without options", w.vpcsUsing("default"), []string{named})
+}

@@ -110,7 +110,7 @@ func checkGCAnnotations(r *admit.Report, annotations map[string]string) {
 	}
 	if list := annotations[infrav1.ExternalResourceGCTasksAnnotation]; list != "" {
 		for task := range strings.SplitSeq(list, ",") {
-			oneOf(r, annotationsPath.Key(infrav1.ExternalResourceGCTasksAnnotation), infrav1.GCTask(task),
+			admit.OneOf(r, annotationsPath.Key(infrav1.ExternalResourceGCTasksAnnotation), infrav1.GCTask(task),
 				infrav1.GCTaskLoadBalancer, infrav1.GCTaskTargetGroup, infrav1.GCTaskSecurityGroup)
 		}
 	}

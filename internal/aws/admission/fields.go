@@ -16,15 +16,6 @@ import (
 // is reports whether an optional field is set to a value.
 func is[V comparable](optional *V, value V) bool { return optional != nil && *optional == value }
 
-// oneOf refuses a value that is not among the allowed ones, and reports whether it is.
-func oneOf[V ~string](r *admit.Report, path *field.Path, value V, allowed ...V) bool {
-	ok := slices.Contains(allowed, value)
-	if !ok {
-		r.Add(field.NotSupported(path, value, allowed))
-	}
-	return ok
-}
-
 var keyPairName = regexp.MustCompile(`^([!-~]([ -~]*[!-~])?)?$`)
 
 func checkSshKeyName(r *admit.Report, path *field.Path, name *string) {

@@ -43,7 +43,7 @@ func checkMarket(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec
 	market, preference := spec.MarketType, spec.CapacityReservationPreference
 	reserved := spec.CapacityReservationID != nil
 	if preference != "" {
-		oneOf(r, path.Child("capacityReservationPreference"), preference, infrav1.CapacityReservationPreferenceNone,
+		admit.OneOf(r, path.Child("capacityReservationPreference"), preference, infrav1.CapacityReservationPreferenceNone,
 			infrav1.CapacityReservationPreferenceOnly, infrav1.CapacityReservationPreferenceOpen)
 	}
 	r.ForbidIf(spec.SpotMarketOptions != nil && market != "" && market != infrav1.MarketTypeSpot,

@@ -39,7 +39,7 @@ var (
 var ControllerIdentity = admit.Kind[*infrav1.AWSClusterControllerIdentity]{
 	Defaults: labelForMove[*infrav1.AWSClusterControllerIdentity],
 	Rules: func(r *admit.Report, obj *infrav1.AWSClusterControllerIdentity) {
-		oneOf(r, field.NewPath("metadata", "name"), obj.Name, infrav1.AWSClusterControllerIdentityName)
+		admit.OneOf(r, field.NewPath("metadata", "name"), obj.Name, infrav1.AWSClusterControllerIdentityName)
 		checkAllowedNamespaces(r, obj.Spec.AllowedNamespaces)
 	},
 	ChangeRules: func(r *admit.Report, old, obj *infrav1.AWSClusterControllerIdentity) {

@@ -24,7 +24,7 @@ func checkLoadBalancers(r *admit.Report, path *field.Path, spec *infrav1.AWSClus
 		"name":   name != "" && ptr.Equal(primary.Name, secondary.Name),
 		"scheme": ptr.Equal(primary.Scheme, secondary.Scheme),
 	})
-	if oneOf(r, at.Child("loadBalancerType"), secondary.LoadBalancerType, infrav1.LoadBalancerTypeNLB) {
+	if admit.OneOf(r, at.Child("loadBalancerType"), secondary.LoadBalancerType, infrav1.LoadBalancerTypeNLB) {
 		checkLoadBalancer(r, at, secondary, hasIPv6)
 	}
 }
@@ -63,7 +63,7 @@ func checkDisabledLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AW
 }
 
 func checkClassicLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec) {
-	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
+	admit.OneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolSSL, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	if check := lb.HealthCheck; check != nil && check.TimeoutSeconds != nil {
 		const defaultInterval, maxTimeout = 5, 60
@@ -86,7 +86,7 @@ func checkClassicLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWS
 }
 
 func checkNetworkLoadBalancer(r *admit.Report, path *field.Path, lb *infrav1.AWSLoadBalancerSpec, hasIPv6 bool) {
-	oneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
+	admit.OneOf(r, path.Child("healthCheckProtocol"), checkProtocol(lb),
 		infrav1.ELBProtocolTCP, infrav1.ELBProtocolHTTP, infrav1.ELBProtocolHTTPS)
 	const why = "ipv6 needs a VPC with IPv6; set network.vpc.ipv6"
 	r.ForbidIf(!hasIPv6 && is(lb.TargetGroupIPType, infrav1.TargetGroupIPTypeIPv6), path.Child("targetGroupIPType"), why)

@@ -102,7 +102,7 @@ func (s *survey) contents(ctx context.Context, vpcs []string) ([]string, error) 
 	ids = append(ids, idsWhere(in.flowLogs, func(f client.FlowLog) bool { return slices.Contains(watched, aws.ToString(f.AWS.ResourceId)) })...)
 	s.tellOfInterfaces(in)
 	s.tellOfRouteTargets(in)
-	return slices.Compact(slices.Sorted(slices.Values(ids))), nil
+	return lists.Set(ids), nil
 }
 
 func idsWhere[T any](items []client.Item[T], pass func(client.Item[T]) bool) []string {

@@ -71,14 +71,9 @@ func groupStanding(g client.SecurityGroup) standing {
 	return s
 }
 
-// dhcpStanding knows the region's default set by its content, since AWS does not mark it.
 func dhcpStanding(set client.DHCPOptions) standing {
 	s := ownedBy(set.AWS.OwnerId)
-	usual := lists.Where(set.AWS.DhcpConfigurations, func(c types.DhcpConfiguration) bool {
-		value := strings.Join(lists.Each(c.Values, func(v types.AttributeValue) string { return aws.ToString(v.Value) }), ",")
-		return value == "AmazonProvidedDNS" || value == "ec2.internal" || strings.HasSuffix(value, ".compute.internal")
-	})
-	if len(usual) == 2 && len(set.AWS.DhcpConfigurations) == 2 && len(set.Tags) == 0 {
+	if resource.LooksLikeDefault(set.AWS) && len(set.Tags) == 0 {
 		s.stock = "the region's default set of DHCP options"
 	}
 	return s

@@ -56,11 +56,3 @@ func interfaceName(i client.Interface) string {
 	}
 	return fmt.Sprintf("%s (%s)", i.ID, strings.Join(facts, ", "))
 }
-
-// leaveToVPC lets go of something that only its VPC's deletion removes. Without our claim, it can be adopted again.
-func leaveToVPC(ctx context.Context, a *client.Account, id, what string) error {
-	if err := a.EC2Tagger(id).Remove(ctx, []string{engine.OwnerTag, engine.ClaimTag}); err != nil {
-		return client.IgnoreNotFound(err)
-	}
-	return engine.Leave("%s is its VPC's %s, and stays until the VPC is deleted", id, what)
-}

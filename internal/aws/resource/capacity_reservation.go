@@ -15,9 +15,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// SortCapacityReservation is the key of a capacity reservation.
-const SortCapacityReservation = "capacity-reservation"
-
 // CapacityReservation is reserved room for instances.
 type CapacityReservation struct {
 	Base
@@ -28,7 +25,7 @@ type CapacityReservation struct {
 }
 
 // ReservationStatus returns a reservation's phase. One that expired or was turned down is not gone, or it would be
-// ordered again and again.
+// ordered again and again. One that AWS assesses is not pending, or it would be polled each second for days.
 func ReservationStatus(r types.CapacityReservation) (engine.Phase, string) {
 	state := string(r.State)
 	switch r.State {
@@ -43,6 +40,14 @@ func ReservationStatus(r types.CapacityReservation) (engine.Phase, string) {
 	default:
 		return engine.Stalled, state
 	}
+}
+
+// ReservationLife counts one that has expired as gone, since it cannot be cancelled.
+func ReservationLife(r types.CapacityReservation) (engine.Phase, string) {
+	if reservationOver(r) {
+		return engine.Gone, string(r.State)
+	}
+	return ReservationStatus(r)
 }
 
 // ReservedCount returns the count that was ordered. A future reservation's total is zero until it is delivered.

@@ -2,7 +2,8 @@ package resource
 
 import (
 	"context"
-	"slices"
+	"errors"
+	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ec2"
@@ -20,6 +21,17 @@ const noDHCPOptions = "default"
 type DHCPOptions struct {
 	Base
 	Options []types.NewDhcpConfiguration
+	// Shared is that of its DHCPUsers.
+	Shared bool
+}
+
+// LooksLikeDefault knows a region's default set by its content, since AWS does not mark it.
+func LooksLikeDefault(set types.DhcpOptions) bool {
+	usual := lists.Where(set.DhcpConfigurations, func(c types.DhcpConfiguration) bool {
+		value := strings.Join(lists.Each(c.Values, func(v types.AttributeValue) string { return aws.ToString(v.Value) }), ",")
+		return value == "AmazonProvidedDNS" || value == "ec2.internal" || strings.HasSuffix(value, ".compute.internal")
+	})
+	return len(usual) == 2 && len(set.DhcpConfigurations) == 2
 }
 
 func (r DHCPOptions) Needs() []engine.Dependency { return nil }
@@ -47,19 +59,24 @@ func (r DHCPOptions) Diff(self engine.Self, have engine.Found[client.DHCPOptions
 	return retagEC2(r.Base, self, have.Value)
 }
 
-// Delete first takes the set from its VPCs.
+// Delete first takes a set that is not shared from all of its VPCs.
 func (r DHCPOptions) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.DHCPOptions]) error {
-	users, err := r.Account.VPCsUsing(ctx, have.ID)
-	if err != nil {
-		return err
-	}
-	for _, vpc := range users {
-		if err := client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions)); err != nil {
+	if !r.Shared {
+		if err := takeDHCPOptions(ctx, r.Account, have.ID); err != nil {
 			return err
 		}
 	}
-	_, err = r.Account.EC2.DeleteDhcpOptions(ctx, &ec2.DeleteDhcpOptionsInput{DhcpOptionsId: &have.ID})
+	_, err := r.Account.EC2.DeleteDhcpOptions(ctx, &ec2.DeleteDhcpOptionsInput{DhcpOptionsId: &have.ID})
 	return deleted(ctx, have.ID, err, searching(r.Account.VPCs, idOf, client.Filter("dhcp-options-id", have.ID)))
+}
+
+// takeDHCPOptions leaves the VPCs that match without options, if they have the set now. One may just have got another.
+func takeDHCPOptions(ctx context.Context, account *client.Account, set string, among ...types.Filter) error {
+	users, err := account.VPCs.List(ctx, append(among, client.Filter("dhcp-options-id", set))...)
+	for _, vpc := range users {
+		err = errors.Join(err, client.IgnoreNotFound(setDHCPOptions(ctx, account, vpc.ID, noDHCPOptions)))
+	}
+	return err
 }
 
 func setDHCPOptions(ctx context.Context, account *client.Account, vpc, set string) error {
@@ -80,8 +97,15 @@ func (r DHCPUsers) Traits() engine.Traits {
 	return engine.Traits{Part: true, Inseparable: !r.Shared, Marks: r.VPCs}
 }
 
-// Keeps the VPCs, which the set lets go when it is deleted.
-func (r DHCPUsers) Keeps(engine.Self, engine.Found[[]string]) bool { return true }
+// Keeps a shared set's VPCs, if none of them was ever wanted.
+func (r DHCPUsers) Keeps(self engine.Self, _ engine.Found[[]string]) bool {
+	return len(self.Marks)+len(r.VPCs) == 0
+}
+
+// Delete lets go of the VPCs that were wanted. Any other keeps a shared set from being deleted.
+func (r DHCPUsers) Delete(ctx context.Context, self engine.Self, have engine.Found[[]string]) error {
+	return takeDHCPOptions(ctx, r.Account, have.ID, client.Filter("vpc-id", lists.Set(self.Marks, r.VPCs)...))
+}
 
 func (r DHCPUsers) Needs() []engine.Dependency { return []engine.Dependency{r.Set} }
 
@@ -100,15 +124,16 @@ func (r DHCPUsers) Observe(ctx context.Context, _ engine.Self) ([]engine.Found[[
 // Diff lets go first, so that two sets can swap their VPCs.
 func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.Change {
 	var changes []engine.Change
-	for _, vpc := range lists.Without(have.Value, r.VPCs) {
-		if r.Shared && !slices.Contains(self.Marks, vpc) {
-			continue
-		}
+	dropped := lists.Without(have.Value, r.VPCs)
+	if r.Shared { // The record is about to forget them, so a read that lags must not spare one.
+		dropped = self.Dropped(r.VPCs)
+	}
+	for _, vpc := range dropped {
 		changes = append(changes, engine.Updating("take the options from "+vpc, func(ctx context.Context) error {
-			return client.IgnoreNotFound(setDHCPOptions(ctx, r.Account, vpc, noDHCPOptions))
+			return takeDHCPOptions(ctx, r.Account, have.ID, client.Filter("vpc-id", vpc))
 		}).Showing(leaving("vpcs")(vpc)))
 	}
-	for _, vpc := range slices.Compact(slices.Sorted(slices.Values(lists.Without(r.VPCs, have.Value)))) {
+	for _, vpc := range lists.Set(lists.Without(r.VPCs, have.Value)) {
 		changes = append(changes, engine.Updating("give the options to "+vpc, func(ctx context.Context) error {
 			if err := r.refuseRival(ctx, self, vpc); err != nil {
 				return err
@@ -119,7 +144,7 @@ func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.
 	return changes
 }
 
-// refuseRival keeps two objects from taking a VPC from each other for ever.
+// refuseRival keeps two objects from taking a VPC from each other for ever. The default set yields to any other.
 func (r DHCPUsers) refuseRival(ctx context.Context, self engine.Self, id string) error {
 	vpcs, err := r.Account.VPCs.ByID(ctx, id)
 	if len(vpcs) == 0 {
@@ -127,7 +152,7 @@ func (r DHCPUsers) refuseRival(ctx context.Context, self engine.Self, id string)
 	}
 	sets, err := r.Account.DHCPOptions.ByID(ctx, aws.ToString(vpcs[0].AWS.DhcpOptionsId))
 	for _, set := range sets {
-		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim {
+		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim && !LooksLikeDefault(set.AWS) {
 			return engine.Block(engine.ReasonInUse, "it uses %s, of %s; drop it from that object first", set.ID, set.Tags[engine.OwnerTag])
 		}
 	}

@@ -44,7 +44,7 @@ func (e *jointEdit) take(step string, fields ...engine.Field) {
 
 // members returns those of all that are not in some, and notes what is to be done with them.
 func (e *jointEdit) members(verb string, shown member, all, some []string) []string {
-	rest, held := engine.Sift(e.review, lists.Without(slices.Compact(slices.Sorted(slices.Values(all))), some), worded(verb, shown))
+	rest, held := engine.Sift(e.review, lists.Without(lists.Set(all), some), worded(verb, shown))
 	if e.unmade = append(e.unmade, held...); len(rest) > 0 {
 		e.take(verb+" "+strings.Join(rest, ", "), lists.Each(rest, shown)...)
 	}

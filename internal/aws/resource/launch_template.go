@@ -11,12 +11,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// The keys of a pool's resources.
-const (
-	SortLaunchTemplate = "launch-template"
-	SortScalingGroup   = "scaling-group"
-)
-
 // LaunchTemplate is a launch template and its first version. Later versions are a TemplateVersion's.
 type LaunchTemplate struct {
 	Base

@@ -1,41 +1,9 @@
 package resource
 
 import (
-	"strings"
-
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
-
-// A key is a resource's sort, and after a slash whatever tells it from others of that sort. Keys are stored in ledgers
-// and tags, so they never change.
-const (
-	SortVPC             = "vpc"
-	SortDHCPOptions     = "dhcp-options"
-	SortSubnet          = "subnet"
-	SortInternetGateway = "internet-gateway"
-	SortEgressGateway   = "egress-gateway"
-	SortCarrierGateway  = "carrier-gateway"
-	SortEndpoint        = "vpc-endpoint"
-	SortEndpointService = "endpoint-service"
-	SortFlowLog         = "flow-log"
-	SortAddress         = "address"
-	SortNATGateway      = "nat-gateway"
-	SortRouteTable      = "route-table"
-	SortNetworkACL      = "network-acl"
-	SortSecurityGroup   = "security-group"
-	SortTargetGroup     = "target-group"
-	SortInstance        = "instance"
-)
-
-// Key returns the key of one among several resources of a sort.
-func Key(sort, name string) string { return sort + "/" + name }
-
-// SplitKey undoes Key.
-func SplitKey(key string) (sort, name string) {
-	sort, name, _ = strings.Cut(key, "/")
-	return sort, name
-}
 
 // AddLeftover puts a resource in the graph for deletion, knowing only its key and perhaps its ID. It returns nil for a
 // sort that needs more than that. The VPC outlasts the resource.

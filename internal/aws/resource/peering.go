@@ -13,9 +13,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// SortPeering is the key of a VPC peering connection.
-const SortPeering = "peering"
-
 // Peering is a VPC peering connection, seen from either side.
 type Peering struct {
 	Base

@@ -12,9 +12,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/engine"
 )
 
-// SortPrefixList is the key of a managed prefix list.
-const SortPrefixList = "prefix-list"
-
 // PrefixList is a managed prefix list. Once it exists, PrefixListUpkeep keeps its content in line.
 type PrefixList struct {
 	Base

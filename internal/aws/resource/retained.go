@@ -37,8 +37,5 @@ func (r Retained[T]) Keeps(self engine.Self, have engine.Found[client.Item[T]]) 
 }
 
 func (r Retained[T]) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Item[T]]) error {
-	if err := r.Account.EC2Tagger(have.ID).Remove(ctx, []string{engine.ClaimTag, engine.OwnerTag}); client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	return engine.Leave("%s is retained, and free to be adopted", have.ID)
+	return release(ctx, r.Account, have.ID, "is retained, and free to be adopted")
 }

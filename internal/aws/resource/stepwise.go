@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
 )
@@ -38,29 +36,6 @@ func whenBusy(id string, err error) error {
 		return engine.Wait("%s is busy (%w)", id, err).For(lookAgain)
 	}
 	return err
-}
-
-// asOwner makes a change that only a resource's owner can.
-func asOwner(ctx context.Context, account *client.Account, ownerID *string, do func() error) error {
-	if owns, err := account.Owns(ctx, aws.ToString(ownerID)); err != nil {
-		return err
-	} else if !owns {
-		return engine.Block(engine.ReasonPermission, "only the account %s can do that; have it done there, or take it out of the spec", aws.ToString(ownerID))
-	}
-	return do()
-}
-
-// deleteOwned deletes a resource, unless another account only shares it with this one. Then it takes our claim off.
-func deleteOwned(ctx context.Context, account *client.Account, id string, ownerID *string, remove func() error) error {
-	if owns, err := account.Owns(ctx, aws.ToString(ownerID)); err != nil {
-		return err
-	} else if owns {
-		return remove()
-	}
-	if err := account.EC2Tagger(id).Remove(ctx, []string{engine.OwnerTag, engine.ClaimTag}); client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	return engine.Leave("%s stays, since only the account %s can delete it", id, aws.ToString(ownerID))
 }
 
 // lingering treats a request that came to nothing as stalled for as long as AWS lists it, which is hours. The same

@@ -44,7 +44,7 @@ func computeListings(a *client.Account) []listing {
 		inTable("dedicated-host", a.Hosts, hostStatus, Host{Base: base}.Delete, func(item *survey.Item, h client.Host) {
 			item.Created = aws.ToTime(h.AWS.AllocationTime)
 		}),
-		inTable(SortCapacityReservation, a.CapacityReservations, reservationLife, CapacityReservation{Base: base}.Delete, func(item *survey.Item, r client.CapacityReservation) {
+		inTable(SortCapacityReservation, a.CapacityReservations, ReservationLife, CapacityReservation{Base: base}.Delete, func(item *survey.Item, r client.CapacityReservation) {
 			item.Created = aws.ToTime(r.AWS.CreateDate)
 		}),
 	)...)
@@ -138,14 +138,6 @@ func surveyScalingGroup(item *survey.Item, g client.ScalingGroup) {
 }
 
 func volumeStatus(v types.Volume) (engine.Phase, string) { return phaseOf(v.State) }
-
-// reservationLife counts one that has expired as gone, since it cannot be cancelled.
-func reservationLife(r types.CapacityReservation) (engine.Phase, string) {
-	if reservationOver(r) {
-		return engine.Gone, string(r.State)
-	}
-	return ReservationStatus(r)
-}
 
 func (b Base) deleteVolume(ctx context.Context, _ engine.Self, have engine.Found[client.Item[types.Volume]]) error {
 	_, err := b.Account.EC2.DeleteVolume(ctx, &ec2.DeleteVolumeInput{VolumeId: &have.ID})

@@ -10,10 +10,8 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/aws/client"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
-
-// SortTransitAttachment is the key of a transit gateway's VPC attachment.
-const SortTransitAttachment = "transit-attachment"
 
 // TransitAttachment connects a VPC to a transit gateway. Options that are not given are left alone.
 type TransitAttachment struct {
@@ -62,7 +60,7 @@ func (r TransitAttachment) Create(ctx context.Context, self engine.Self) (engine
 }
 
 func (r TransitAttachment) subnets() []string {
-	return slices.Compact(slices.Sorted(slices.Values(r.Subnets)))
+	return lists.Set(r.Subnets)
 }
 
 // Diff adds and removes subnets in one call, which is the only way to move within a zone.
@@ -73,7 +71,7 @@ func (r TransitAttachment) Diff(self engine.Self, have engine.Found[client.Trans
 	changes, now := retagEC2(r.Base, self, have.Value), have.Value.AWS
 	in := &ec2.ModifyTransitGatewayVpcAttachmentInput{
 		TransitGatewayAttachmentId: &have.ID, Options: r.optionChanges(orZero(now.Options)),
-		AddSubnetIds: absentFrom(now.SubnetIds, r.subnets()), RemoveSubnetIds: absentFrom(r.Subnets, now.SubnetIds),
+		AddSubnetIds: lists.Without(r.subnets(), now.SubnetIds), RemoveSubnetIds: lists.Without(now.SubnetIds, r.Subnets),
 	}
 	what, fields := describeAttachmentChange(in), append(membership("subnets", now.SubnetIds, r.subnets()), r.optionFields(orZero(now.Options))...)
 	switch {

@@ -14,9 +14,6 @@ import (
 	"github.com/capstan-infra/capstan/internal/lists"
 )
 
-// SortTransitGateway is the key of a transit gateway.
-const SortTransitGateway = "transit-gateway"
-
 // settingsEnforced is the memo of a gateway whose settings follow the spec.
 const settingsEnforced = "enforced"
 
@@ -96,7 +93,7 @@ func (r *TransitGateway) Create(ctx context.Context, self engine.Self) (engine.F
 }
 
 func (r *TransitGateway) blocks() []string {
-	return slices.Compact(slices.Sorted(slices.Values(lists.Each(r.Options.TransitGatewayCidrBlocks, Network))))
+	return lists.Set(lists.Each(r.Options.TransitGatewayCidrBlocks, Network))
 }
 
 func (r *TransitGateway) Diff(self engine.Self, have engine.Found[client.TransitGateway]) []engine.Change {
@@ -128,7 +125,7 @@ func (r *TransitGateway) modification(have client.TransitGateway) (in *ec2.Modif
 	}
 	if want.TransitGatewayCidrBlocks != nil {
 		present := lists.Each(now.TransitGatewayCidrBlocks, Network)
-		o.AddTransitGatewayCidrBlocks, o.RemoveTransitGatewayCidrBlocks = absentFrom(present, r.blocks()), absentFrom(r.blocks(), present)
+		o.AddTransitGatewayCidrBlocks, o.RemoveTransitGatewayCidrBlocks = lists.Without(r.blocks(), present), lists.Without(present, r.blocks())
 		fields = membership("transitGatewayCIDRBlocks", present, r.blocks())
 	}
 	in = &ec2.ModifyTransitGatewayInput{
@@ -144,11 +141,6 @@ func (r *TransitGateway) modification(have client.TransitGateway) (in *ec2.Modif
 	)...)
 	slices.SortStableFunc(fields, func(a, b engine.Field) int { return strings.Compare(a.Name, b.Name) })
 	return in, fields
-}
-
-// absentFrom returns the candidates that a set lacks. It returns nil for none, which leaves a list out of a request.
-func absentFrom(set, candidates []string) []string {
-	return lists.Where(candidates, func(c string) bool { return !slices.Contains(set, c) })
 }
 
 func (r *TransitGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.TransitGateway]) error {

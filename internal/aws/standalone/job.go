@@ -131,11 +131,15 @@ func (j *job[O, T]) Traces(ctx context.Context, owner string) ([]engine.Trace, e
 	if j.unseen {
 		return nil, nil
 	}
-	traces, err := resource.TableTracer(j.kind.Table(j.access.Account), j.kind.phase)(ctx, owner)
+	id, phase := j.knownID(), j.kind.phase
+	if id == "" && j.kind.Life != nil {
+		phase = j.kind.Life
+	}
+	traces, err := resource.TableTracer(j.kind.Table(j.access.Account), phase)(ctx, owner)
 	if err != nil {
 		return nil, err
 	}
-	if id := j.knownID(); id != "" {
+	if id != "" {
 		// What an earlier object of this name left behind must not stand in for the resource that this one names.
 		if traces = lists.Where(traces, func(t engine.Trace) bool { return t.ID == id }); len(traces) == 0 && j.adopting != "" {
 			return []engine.Trace{{Key: j.kind.Sort, ID: id}}, nil

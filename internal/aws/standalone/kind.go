@@ -35,6 +35,8 @@ type Kind[O Typed[O], T any] struct {
 	Table func(*client.Account) *client.Table[T]
 	// Phase reads the resource's state. It is nil if there are no states.
 	Phase func(T) (engine.Phase, string)
+	// Life, if set, takes the place of Phase in deciding whether an object without an ID gets what bears its name.
+	Life func(T) (engine.Phase, string)
 
 	// Mutable lists the spec fields that AWS can change, as dotted JSON paths without indexes. Tags always can. An
 	// edit to any other field is refused once the resource exists, and a value that disagrees with Spec's is reported.

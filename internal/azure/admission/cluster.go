@@ -33,7 +33,7 @@ func checkClusterSpec(r *admit.Report, path *field.Path, spec *infrav1.AzureClus
 			r.Add(field.NotSupported(path.Child("identityRef", "kind"), ref.Kind, []string{infrav1.AzureClusterIdentityKind}))
 		}
 	}
-	checkOneOf(r, path.Child("azureEnvironment"), spec.AzureEnvironment, infrav1.AzurePublicCloud, infrav1.AzureChinaCloud, infrav1.AzureUSGovernmentCloud)
+	admit.EmptyOrOneOf(r, path.Child("azureEnvironment"), spec.AzureEnvironment, infrav1.AzurePublicCloud, infrav1.AzureChinaCloud, infrav1.AzureUSGovernmentCloud)
 	groupName.check(r, path.Child("resourceGroup"), spec.ResourceGroup)
 	checkTags(r, path.Child("additionalTags"), spec.AdditionalTags)
 	r.WarnIf(spec.ExtendedLocation != nil && len(spec.FailureDomains) > 0, path.Child("failureDomains"), "has no effect, since an edge zone has no availability zones")

@@ -29,7 +29,7 @@ func hasHostCache(disk infrav1.DataDisk) bool {
 
 func checkOSDisk(r *admit.Report, path *field.Path, disk infrav1.OSDisk) {
 	if !strings.EqualFold(disk.OSType, infrav1.LinuxOS) && !strings.EqualFold(disk.OSType, infrav1.WindowsOS) {
-		checkOneOf(r, path.Child("osType"), disk.OSType, infrav1.LinuxOS, infrav1.WindowsOS)
+		admit.EmptyOrOneOf(r, path.Child("osType"), disk.OSType, infrav1.LinuxOS, infrav1.WindowsOS)
 	}
 	checkRange(r, path.Child("diskSizeGB"), disk.DiskSizeGB, 1, 2048)
 
@@ -58,7 +58,7 @@ func checkDataDisks(r *admit.Report, listPath *field.Path, disks []infrav1.DataD
 }
 
 func checkManagedDisk(r *admit.Report, path *field.Path, disk infrav1.ManagedDiskParameters, storageTypes []string) {
-	checkOneOf(r, path.Child("storageAccountType"), disk.StorageAccountType, storageTypes...)
+	admit.EmptyOrOneOf(r, path.Child("storageAccountType"), disk.StorageAccountType, storageTypes...)
 	resourceID.check(r, path.Child("diskEncryptionSet", "id"), client.Value(disk.DiskEncryptionSet).ID)
 
 	security, setPath := client.Value(disk.SecurityProfile), path.Child("securityProfile", "diskEncryptionSet")

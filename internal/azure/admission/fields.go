@@ -46,13 +46,6 @@ func checkRange[N ~int | ~int32](r *admit.Report, path *field.Path, n *N, least,
 	}
 }
 
-// checkOneOf lets an empty field pass.
-func checkOneOf[S ~string](r *admit.Report, path *field.Path, word S, known ...S) {
-	if word != "" && !slices.Contains(known, word) {
-		r.Add(field.NotSupported(path, word, known))
-	}
-}
-
 // form is a shape that text must have.
 type form struct {
 	pattern *regexp.Regexp

@@ -30,7 +30,7 @@ func checkCredential(r *admit.Report, spec *infrav1.AzureClusterIdentitySpec) {
 	}
 	if spec.Type == infrav1.UserAssignedIdentityCredential {
 		r.RequireIf(spec.UserAssignedIdentityCredentialsPath == "", specPath.Child("userAssignedIdentityCredentialsPath"), "must name the credential's file")
-		checkOneOf(r, specPath.Child("userAssignedIdentityCredentialsCloudType"),
+		admit.EmptyOrOneOf(r, specPath.Child("userAssignedIdentityCredentialsCloudType"),
 			strings.ToLower(spec.UserAssignedIdentityCredentialsCloudType), "public", "china", "usgovernment")
 	} else {
 		r.ForbidAll(specPath, "is only for the type UserAssignedIdentityCredential; remove it", admit.FieldSet{

@@ -31,8 +31,8 @@ func (n networkRules) checkLoadBalancers(hasControlPlane bool) {
 
 func (n networkRules) checkLoadBalancer(path *field.Path, lb infrav1.LoadBalancerSpec, types ...infrav1.LBType) {
 	resourceName.check(n.Report, path.Child("name"), lb.Name)
-	checkOneOf(n.Report, path.Child("sku"), lb.SKU, infrav1.SKUStandard)
-	checkOneOf(n.Report, path.Child("type"), lb.Type, types...)
+	admit.EmptyOrOneOf(n.Report, path.Child("sku"), lb.SKU, infrav1.SKUStandard)
+	admit.EmptyOrOneOf(n.Report, path.Child("type"), lb.Type, types...)
 	checkRange(n.Report, path.Child("idleTimeoutInMinutes"), lb.IdleTimeoutInMinutes, 4, 30)
 	n.WarnIf(lb.ID != "", path.Child("id"), onlyARecord)
 	names := seen[string]{}

@@ -149,6 +149,6 @@ func (n networkRules) checkBastion(path *field.Path, bastion *infrav1.AzureBasti
 	}
 	resourceName.check(n.Report, path.Child("name"), bastion.Name)
 	n.ForbidIf(bastion.EnableTunneling && bastion.Sku != infrav1.StandardBastionHostSku, path.Child("enableTunneling"), "needs sku: Standard")
-	checkOneOf(n.Report, path.Child("subnet", "name"), bastion.Subnet.Name, bastionSubnetName)
+	admit.EmptyOrOneOf(n.Report, path.Child("subnet", "name"), bastion.Subnet.Name, bastionSubnetName)
 	n.checkSubnet(path.Child("subnet"), bastion.Subnet)
 }

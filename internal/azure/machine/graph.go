@@ -12,6 +12,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/convention"
 	"github.com/capstan-infra/capstan/internal/azure/resource"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // The keys in the graph. Those that end in a slash are followed by a name or a number.
@@ -153,7 +154,7 @@ func (j *job) drawDisks() {
 	for _, disk := range j.spec.DataDisks {
 		names = append(names, compute.DataDiskName(j.name, disk))
 	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+	for _, name := range lists.Set(names) {
 		base := j.base(j.Subscription.Disks.ID(j.group, name), resource.Tags{})
 		engine.Add(j.graph, diskKey+name, diskTopic, resource.NewDisk(base, j.vmID(), j.served()))
 	}

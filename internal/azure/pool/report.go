@@ -9,6 +9,7 @@ import (
 	"github.com/capstan-infra/capstan/internal/azure/pool/rollout"
 	"github.com/capstan-infra/capstan/internal/controller"
 	"github.com/capstan-infra/capstan/internal/engine"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 func (j *job) Report([]engine.Outcome) {
@@ -66,7 +67,7 @@ func (j *job) publish(have roster) {
 			ProvisioningState: engine.Optional(infrav1.ProvisioningState(e.State)), LatestModelApplied: !have.outdated(e),
 		})
 	}
-	j.obj.Spec.ProviderIDList = slices.Compact(slices.Sorted(slices.Values(ids)))
+	j.obj.Spec.ProviderIDList = lists.Set(ids)
 	status.LastReconciledReplicas = &j.owner.Replicas
 }
 

@@ -126,7 +126,7 @@ func (r Managed[T]) retag(self engine.Self, have engine.Found[Seen[T]]) []engine
 // surplusTags returns the keys that were applied for the object, and are no longer wanted.
 func (r Managed[T]) surplusTags(self engine.Self, want, current client.Tags) []string {
 	former := slices.Concat(r.Tags.Former, dropped(self, strings.TrimSuffix(tagMark, ":"), nil))
-	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(former))), func(key string) bool {
+	return slices.DeleteFunc(lists.Set(former), func(key string) bool {
 		_, present := current.Lookup(key)
 		_, wanted := want.Lookup(key)
 		return !present || wanted

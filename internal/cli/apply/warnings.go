@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"io"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/capstan-infra/capstan/internal/cli/display"
 	"github.com/capstan-infra/capstan/internal/cli/input"
+	"github.com/capstan-infra/capstan/internal/lists"
 )
 
 // deprecatedVersion matches what the API server says of every object in an old version of its kind.
@@ -35,7 +35,7 @@ func (w *applyWarnings) add(document input.Document, warnings []string) {
 
 func (w *applyWarnings) print(out io.Writer) {
 	list := func(names []string) string {
-		return strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+		return strings.Join(lists.Set(names), ", ")
 	}
 	if len(w.oldKinds) > 0 {
 		display.Say(out, "Warning: %s is deprecated in favour of %s for %s", list(w.oldVersions), list(w.newVersions), list(w.oldKinds))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/capstan-infra/capstan/internal/cli/display"
 	"github.com/capstan-infra/capstan/internal/forecast"
+	"github.com/capstan-infra/capstan/internal/lists"
 	"github.com/capstan-infra/capstan/internal/plan"
 )
 
@@ -73,7 +74,7 @@ func drawResources(out *strings.Builder, box string, resources []plan.Resource) 
 		for _, need := range r.Needs {
 			indirect = append(indirect, upstream[need]...)
 		}
-		upstream[r.Key] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(indirect, r.Needs))))
+		upstream[r.Key] = lists.Set(indirect, r.Needs)
 		for _, need := range r.Needs {
 			if !slices.Contains(indirect, need) {
 				fmt.Fprintf(out, "    %s --> %s\n", nodes[need], nodes[r.Key])

@@ -20,6 +20,7 @@ var capacityReservationKind = standalone.Kind[*ec2v1.CapacityReservation, types.
 	Name: "CapacityReservation", IDField: "capacityReservationID", Sort: resource.SortCapacityReservation,
 	Table:   func(a *client.Account) *client.Table[types.CapacityReservation] { return a.CapacityReservations },
 	Phase:   resource.ReservationStatus,
+	Life:    resource.ReservationLife,
 	Mutable: []string{"instanceCount", "endDate", "endDateType", "instanceMatchCriteria", "additionalInfo"},
 	Rules:   reservationRules,
 	ChangeRules: func(r *admit.Report, old, c *ec2v1.CapacityReservation) {

@@ -37,7 +37,7 @@ var dhcpOptionsKind = standalone.Kind[*ec2v1.DHCPOptions, types.DhcpOptions]{
 		options := lists.Each(d.Spec.DHCPConfigurations, func(c ec2v1.DHCPConfiguration) types.NewDhcpConfiguration {
 			return types.NewDhcpConfiguration{Key: &c.Key, Values: c.Values}
 		})
-		node := standalone.Add(p, resource.DHCPOptions{Base: p.Base, Options: options})
+		node := standalone.Add(p, resource.DHCPOptions{Base: p.Base, Options: options, Shared: p.Inherited})
 		standalone.AddPart(p, "vpcs", resource.DHCPUsers{Account: p.Base.Account, Set: node.ID(), VPCs: d.Spec.VPC, Shared: p.Inherited})
 		return node
 	},

@@ -63,8 +63,7 @@ func readPrefixListEntries(ctx context.Context, account *client.Account, l *ec2v
 func prefixListRules(r *admit.Report, l *ec2v1.ManagedPrefixList) {
 	family := l.Spec.AddressFamily
 	r.RequireIf(l.Spec.Name == "", specPath.Child("name"), "name the list")
-	if family != "IPv4" && family != "IPv6" {
-		r.Add(field.NotSupported(specPath.Child("addressFamily"), family, []string{"IPv4", "IPv6"}))
+	if !admit.OneOf(r, specPath.Child("addressFamily"), family, "IPv4", "IPv6") {
 		return
 	}
 	descriptions := map[netip.Prefix]string{}

@@ -81,7 +81,5 @@ func transitGatewayRules(r *admit.Report, g *ec2v1.TransitGateway) {
 }
 
 func transitSwitchRule(r *admit.Report, path *field.Path, value string) {
-	if value != "" && value != "enable" && value != "disable" {
-		r.Add(field.NotSupported(path, value, []string{"enable", "disable"}))
-	}
+	admit.EmptyOrOneOf(r, path, value, "enable", "disable")
 }
