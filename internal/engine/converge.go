@@ -221,7 +221,10 @@ func (n *Node[T]) deleteAll(ctx context.Context, j *journal, doomed []Found[T]) 
 			errs = append(errs, Wait("%s is %s", f.ID, f.State))
 		default:
 			errs = append(errs, n.apply(ctx, j, Change{Verb: Delete, What: f.ID, Do: func(ctx context.Context) error {
-				return n.resource.Delete(ctx, n.self(j), f)
+				if err := n.resource.Delete(ctx, n.self(j), f); !errors.Is(err, ErrMissing) {
+					return err
+				}
+				return n.doubtMissing(j, f.ID)
 			}}))
 		}
 	}

@@ -77,6 +77,9 @@ func Block(reason, format string, args ...any) *Error {
 // Leave is what Delete returns for a resource that is to stay in the cloud. It is forgotten, and the user is told why.
 func Leave(format string, args ...any) *Error { return Block(reasonLeft, format, args...) }
 
+// ErrMissing is what Delete returns if the cloud says that it has no such resource. The engine knows whether to believe that.
+var ErrMissing = errors.New("the cloud has no such resource")
+
 // For sets when to try again.
 func (e *Error) For(d time.Duration) *Error {
 	e.After = d

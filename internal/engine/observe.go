@@ -114,3 +114,12 @@ func (n *Node[T]) doubt(j *journal, final bool) error {
 		return Wait("%s does not show in the cloud's reads yet", self.ID).For(left)
 	}
 }
+
+// doubtMissing returns a Wait error if a deletion that found nothing may have lagged like a read. The next pass then sees
+// the resource, or doubts its absence.
+func (n *Node[T]) doubtMissing(j *journal, id string) error {
+	if traits := n.resource.Traits(); traits.Part || traits.Named || j.Now().Sub(n.self(j).Created) >= lagFactor*j.Settle {
+		return nil
+	}
+	return Wait("the deletion did not find %s, which is new and may exist all the same", id).For(time.Second)
+}

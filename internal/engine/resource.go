@@ -22,7 +22,7 @@ type Resource[T any] interface {
 	Create(ctx context.Context, self Self) (Found[T], error)
 	// Diff compares, without I/O. The changes are applied in order, up to the first that fails.
 	Diff(self Self, have Found[T]) []Change
-	// Delete returns nil once the resource is gone, and a Wait error while it is going.
+	// Delete returns nil once the resource is gone, a Wait error while it is going, and ErrMissing if the cloud denies having it.
 	Delete(ctx context.Context, self Self, have Found[T]) error
 }
 

@@ -229,7 +229,15 @@ func made[T any](table *client.Table[T], reply *T, status status[T], err error) 
 // going returns the result of a delete call that only starts the deletion.
 func going(id string, err error) error {
 	if err != nil {
-		return client.IgnoreNotFound(err)
+		return orMissing(err)
 	}
 	return engine.Wait("%s is being deleted", id)
+}
+
+// orMissing leaves it to the engine to judge a delete call that found nothing.
+func orMissing(err error) error {
+	if client.IsNotFound(err) {
+		return engine.ErrMissing
+	}
+	return err
 }

@@ -20,7 +20,7 @@ type search func(context.Context) ([]string, error)
 // deleted returns the result of a delete call. AWS does not say what blocks one, so the searches find out.
 func deleted(ctx context.Context, id string, err error, searches ...search) error {
 	if !engine.HasReason(err, engine.ReasonInUse) {
-		return client.IgnoreNotFound(err)
+		return orMissing(err)
 	}
 	var blockers []string
 	for _, find := range searches {

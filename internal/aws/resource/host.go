@@ -79,9 +79,13 @@ func (r Host) Diff(self engine.Self, have engine.Found[client.Host]) []engine.Ch
 func (r Host) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.Host]) error {
 	out, err := client.OrEmpty(r.Account.EC2.ReleaseHosts(ctx, &ec2.ReleaseHostsInput{HostIds: []string{have.ID}}))
 	for _, item := range out.Unsuccessful {
-		if failure := item.Error; failure != nil && !strings.Contains(aws.ToString(failure.Code), "NotFound") {
+		switch failure := item.Error; {
+		case failure == nil:
+		case strings.Contains(aws.ToString(failure.Code), "NotFound"):
+			return engine.ErrMissing
+		default:
 			return engine.Block("", "cannot release %s yet: %s: %s", have.ID, aws.ToString(failure.Code), aws.ToString(failure.Message))
 		}
 	}
-	return client.IgnoreNotFound(err)
+	return orMissing(err)
 }

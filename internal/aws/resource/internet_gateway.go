@@ -92,7 +92,7 @@ func (r InternetGateway) detach(ctx context.Context, have client.InternetGateway
 		}
 	}
 	_, err := r.Account.EC2.DetachInternetGateway(ctx, &ec2.DetachInternetGatewayInput{InternetGatewayId: &have.ID, VpcId: &vpc})
-	return deleted(ctx, have.ID, client.Ignore(err, "Gateway.NotAttached"), publicAddresses)
+	return deleted(ctx, have.ID, client.IgnoreNotFound(client.Ignore(err, "Gateway.NotAttached")), publicAddresses)
 }
 
 func (r InternetGateway) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.InternetGateway]) error {

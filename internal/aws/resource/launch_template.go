@@ -74,5 +74,5 @@ func (r LaunchTemplate) Diff(self engine.Self, have engine.Found[client.LaunchTe
 }
 
 func (r LaunchTemplate) Delete(ctx context.Context, _ engine.Self, have engine.Found[client.LaunchTemplate]) error {
-	return client.IgnoreNotFound(client.Err(r.Account.EC2.DeleteLaunchTemplate(ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: &have.ID})))
+	return orMissing(client.Err(r.Account.EC2.DeleteLaunchTemplate(ctx, &ec2.DeleteLaunchTemplateInput{LaunchTemplateId: &have.ID})))
 }

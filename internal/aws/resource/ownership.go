@@ -32,7 +32,7 @@ func deleteOwned(ctx context.Context, account *client.Account, id string, ownerI
 // release takes our claim off a resource that outlives its object, so that it can be adopted again.
 func release(ctx context.Context, account *client.Account, id, fate string) error {
 	if err := account.EC2Tagger(id).Remove(ctx, []string{engine.OwnerTag, engine.ClaimTag}); err != nil {
-		return client.IgnoreNotFound(err)
+		return orMissing(err)
 	}
 	return engine.Leave("%s %s", id, fate)
 }
