@@ -80,6 +80,9 @@ func (n *Node[T]) mayCreate(j *journal, traits Traits) error {
 	}
 	if record.MayExist() {
 		j.retire(self.Key)
+		if len(n.twins) > 0 { // One of them takes its place, as after a restore, and may carry the same marks.
+			j.edit(self.Key, func(r *Record) { r.Marks = record.Marks })
+		}
 	}
 	if record.ID != "" && !j.DryRun {
 		// Ending the pass here puts the loss on record, and backs off from a resource that fails every time.

@@ -67,3 +67,26 @@ func TestATagThatLandsAfterItWasDroppedIsRemoved(t *testing.T) {
 		t.Errorf("the tags are %v", r.tags)
 	}
 }
+
+// successor has been made since a backup, in place of the resource that the ledger records.
+type successor struct{ *tagged }
+
+func (successor) Observe(context.Context, Self) ([]Found[bool], error) {
+	return []Found[bool]{{ID: "old", Phase: Gone}, {ID: "new"}}, nil
+}
+
+func TestTheSuccessorOfARecordedResourceLosesItsDroppedTags(t *testing.T) {
+	r := successor{&tagged{tags: map[string]bool{"theirs": true, "passing": true}}}
+	p := Pass{Ledger: NewLedger("claim", "Toy/ns/a"), Now: time.Now, Save: func(context.Context, string) error { return nil }}
+	p.Ledger.Resources["thing"] = Record{ID: "old", Seen: true, Marks: []string{"passing"}}
+	for range 2 {
+		g := &Graph{}
+		Add(g, "thing", "", r)
+		if _, err := p.Apply(t.Context(), g); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if p.Ledger.Resources["thing"].ID != "new" || !maps.Equal(r.tags, map[string]bool{"theirs": true, "passing": false}) {
+		t.Errorf("the tags are %v, with the ledger %s", r.tags, p.Ledger)
+	}
+}
