@@ -38,11 +38,19 @@ var _ = register(subject{
 	},
 })
 
+const defaultDHCPOptions = `dhcpConfigurations: [{key: domain-name, values: [ec2.internal]}, {key: domain-name-servers, values: [AmazonProvidedDNS]}]`
+
 func TestTwoDHCPOptionSetsDoNotFightOverAVPC(t *testing.T) {
-	w := newWorld(t)
+	t.Parallel()
+	for name, options := range map[string]string{"custom": someDHCPOptions, "default-like": defaultDHCPOptions} {
+		t.Run(name, func(t *testing.T) { wantNoFightOverAVPC(newWorld(t), options) })
+	}
+}
+
+func wantNoFightOverAVPC(w *world, options string) {
 	w.serve("VPC", "DHCPOptions")
 	w.synced("VPC", "main", `cidrBlocks: [10.8.0.0/16]`)
-	const spec = `{vpcRefs: [{from: {name: main}}], ` + someDHCPOptions + `}`
+	spec := `{vpcRefs: [{from: {name: main}}], ` + options + `}`
 	first, second := w.synced("DHCPOptions", "first", spec), w.apply("DHCPOptions", "second", spec)
 	second.awaitTrouble("${main}", "${first}", "drop it")
 	harness.Equal(w, "the first set's VPCs", w.vpcsUsing(first.id()), []string{w.id("main")})
@@ -57,8 +65,7 @@ func TestAnAdoptedDefaultSetReachesOnlyTheVPCsThatItNames(t *testing.T) {
 	named, moved, other := w.synced("VPC", "named", `cidrBlocks: [10.7.0.0/16]`).id(), w.synced("VPC", "moved", `cidrBlocks: [10.8.0.0/16]`).id(),
 		w.synced("VPC", "other", `cidrBlocks: [10.9.0.0/16]`).id()
 	id := *awscloud.Call(w, w.EC2.DescribeVpcs, ec2.DescribeVpcsInput{VpcIds: []string{named}}).Vpcs[0].DhcpOptionsId
-	stock := w.draft("DHCPOptions", "stock", `{vpc: [${named}],
-		dhcpConfigurations: [{key: domain-name, values: [ec2.internal]}, {key: domain-name-servers, values: [AmazonProvidedDNS]}]}`).
+	stock := w.draft("DHCPOptions", "stock", `{vpc: [${named}], `+defaultDHCPOptions+`}`).
 		adopting(id).annotated("services.k8s.aws/adoption-policy", "adopt-or-create").create().awaitSynced()
 
 	own := w.synced("DHCPOptions", "own", `{vpc: [${moved}], `+someDHCPOptions+`}`)

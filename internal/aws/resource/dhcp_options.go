@@ -144,15 +144,22 @@ func (r DHCPUsers) Diff(self engine.Self, have engine.Found[[]string]) []engine.
 	return changes
 }
 
-// refuseRival keeps two objects from taking a VPC from each other for ever. The default set yields to any other.
+// refuseRival keeps two objects from taking a VPC from each other for ever. A set that looks like the default yields
+// to one that does not.
 func (r DHCPUsers) refuseRival(ctx context.Context, self engine.Self, id string) error {
 	vpcs, err := r.Account.VPCs.ByID(ctx, id)
 	if len(vpcs) == 0 {
 		return err
 	}
+	own, err := r.Account.DHCPOptions.ByID(ctx, r.Set.Get())
+	if err != nil {
+		return err
+	}
+	custom := len(own) > 0 && !LooksLikeDefault(own[0].AWS)
 	sets, err := r.Account.DHCPOptions.ByID(ctx, aws.ToString(vpcs[0].AWS.DhcpOptionsId))
 	for _, set := range sets {
-		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim && !LooksLikeDefault(set.AWS) {
+		yields := custom && LooksLikeDefault(set.AWS)
+		if claim, _ := ClaimOf(set.Tags); claim != "" && claim != self.Claim && !yields {
 			return engine.Block(engine.ReasonInUse, "it uses %s, of %s; drop it from that object first", set.ID, set.Tags[engine.OwnerTag])
 		}
 	}
