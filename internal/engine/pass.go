@@ -153,7 +153,7 @@ func (g *Graph) outcomes(withEdges bool) []Outcome {
 			for _, need := range v.needed() {
 				outcomes[i].Needs = append(outcomes[i].Needs, need.outcome.Key)
 			}
-			outcomes[i].Needs, outcomes[i].Part = lists.Set(outcomes[i].Needs, nil), v.traits().Part
+			outcomes[i].Needs, outcomes[i].Part = lists.Set(outcomes[i].Needs), v.traits().Part
 		}
 	}
 	return outcomes

@@ -42,10 +42,8 @@ func checkVolume(r *admit.Report, path *field.Path, volume infrav1.Volume) {
 func checkMarket(r *admit.Report, path *field.Path, spec *infrav1.AWSMachineSpec) {
 	market, preference := spec.MarketType, spec.CapacityReservationPreference
 	reserved := spec.CapacityReservationID != nil
-	if preference != "" {
-		admit.OneOf(r, path.Child("capacityReservationPreference"), preference, infrav1.CapacityReservationPreferenceNone,
-			infrav1.CapacityReservationPreferenceOnly, infrav1.CapacityReservationPreferenceOpen)
-	}
+	admit.EmptyOrOneOf(r, path.Child("capacityReservationPreference"), preference, infrav1.CapacityReservationPreferenceNone,
+		infrav1.CapacityReservationPreferenceOnly, infrav1.CapacityReservationPreferenceOpen)
 	r.ForbidIf(spec.SpotMarketOptions != nil && market != "" && market != infrav1.MarketTypeSpot,
 		path.Child("spotMarketOptions"), "cannot be set with marketType "+string(market)+"; remove one of the two")
 	r.RequireIf(market == infrav1.MarketTypeCapacityBlock && !reserved,

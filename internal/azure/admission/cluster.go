@@ -29,9 +29,7 @@ func checkClusterSpec(r *admit.Report, path *field.Path, spec *infrav1.AzureClus
 		r.WarnAll(path.Child("identityRef"), "has no effect, since the name picks the identity", admit.FieldSet{
 			"fieldPath": ref.FieldPath != "", "resourceVersion": ref.ResourceVersion != "", "uid": ref.UID != "",
 		})
-		if ref.Kind != infrav1.AzureClusterIdentityKind {
-			r.Add(field.NotSupported(path.Child("identityRef", "kind"), ref.Kind, []string{infrav1.AzureClusterIdentityKind}))
-		}
+		admit.OneOf(r, path.Child("identityRef", "kind"), ref.Kind, infrav1.AzureClusterIdentityKind)
 	}
 	admit.EmptyOrOneOf(r, path.Child("azureEnvironment"), spec.AzureEnvironment, infrav1.AzurePublicCloud, infrav1.AzureChinaCloud, infrav1.AzureUSGovernmentCloud)
 	groupName.check(r, path.Child("resourceGroup"), spec.ResourceGroup)
